@@ -1,0 +1,1 @@
+"""Judgments and predictions in; scores, statistics and figures out."""

@@ -1,0 +1,61 @@
+"""A study's judgments in memory: what every analysis takes, wherever the data came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grouping import Options, Prediction
+from grouping.points import Points
+
+# By pattern name, then by model: its prediction, or the reason why it was skipped.
+Predictions = Mapping[str, Mapping[str, Prediction | str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """The m answers to one task on one pattern. `person` indexes `Dataset.people`."""
+
+    values: NDArray[np.int32]
+    person: NDArray[np.int32]
+    presentation: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.person)
+
+    @staticmethod
+    def none(*shape: int) -> "Answers":
+        nobody = np.zeros(0, np.int32)
+        return Answers(np.zeros((0, *shape), np.int32), nobody, nobody)
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """One stimulus of n dots, with its answers sorted by person, then presentation.
+
+    `groupings.values` is (m, n) canonical labels, `counts.values` (m,) numbers of groups, and
+    `roles.values` (m, n) indices into `grouping.ROLES`.
+    """
+
+    name: str
+    points: Points
+    groupings: Answers
+    counts: Answers
+    roles: Answers
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Patterns and people, each sorted by name, so that seeded results do not depend on the source.
+
+    `people` holds only those with an answer. `conditions` has one entry per person, or is empty.
+    `simulated` counts the people who are simulated or previews.
+    """
+
+    patterns: list[Pattern]
+    people: list[str]
+    conditions: list[str] = field(default_factory=list)
+    options: Options = field(default_factory=Options)
+    title: str = ""
+    simulated: int = 0

@@ -1,0 +1,1 @@
+"""SVG pictures of dots, groupings and what the models see."""

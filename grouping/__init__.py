@@ -1,0 +1,29 @@
+"""Dots in, groupings out: models of perceptual grouping behind one interface."""
+
+from grouping.labels import canonical
+from grouping.prediction import ROLES, Nesting, Prediction
+from grouping.registry import (
+    Model,
+    Options,
+    model,
+    names,
+    predict,
+    predict_each,
+    predict_many,
+    prediction_key,
+)
+
+__all__ = [
+    "ROLES",
+    "Model",
+    "Nesting",
+    "Options",
+    "Prediction",
+    "canonical",
+    "model",
+    "names",
+    "predict",
+    "predict_each",
+    "predict_many",
+    "prediction_key",
+]

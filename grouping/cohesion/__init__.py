@@ -1,0 +1,5 @@
+"""A fitted probability distribution over groupings."""
+
+from grouping.registry import Model
+
+MODELS: list[Model] = []

@@ -1,0 +1,169 @@
+"""Finds the models, ours and other packages', and runs them by name."""
+
+import difflib
+import hashlib
+import json
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from grouping.points import Points, as_points
+from grouping.prediction import Prediction
+
+FAMILIES = ("grouping.code", "grouping.voronoi", "grouping.cohesion", "grouping.baselines")
+ENTRY_POINT_GROUP = "dotlab.models"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Options:
+    """`grid` samples CODE's surface at integer points; `weights` replaces cohesion's own."""
+
+    grid: tuple[int, int] | None = None
+    weights: Mapping[str, Any] | None = None
+
+
+Runner = Callable[[Sequence[str], Points, Options], Mapping[str, Prediction]]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model's entry in the registry.
+
+    `runner` is a `Runner`, or its "module:function" path so that listing models stays quick.
+    Models with the same runner are passed to it together, to share work. `options` names the
+    fields of `Options` that change the result. Raise `version` whenever predictions change:
+    stored ones are then computed again.
+    """
+
+    name: str
+    summary: str
+    runner: str | Runner
+    version: str = "1"
+    max_dots: int = 5_000
+    options: tuple[str, ...] = ()
+
+
+@cache
+def _models() -> dict[str, Model]:
+    found = {model.name: model for family in FAMILIES for model in import_module(family).MODELS}
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            for added in entry.load():
+                if found.setdefault(added.name, added) is not added or added.name == "panel":
+                    found.pop("panel", None)
+                    log.warning("%s: the model name %r is taken", entry.value, added.name)
+        except Exception:
+            log.exception("the models of %s could not be loaded", entry.value)
+    return found
+
+
+def names() -> list[str]:
+    """Every model's name."""
+    return list(_models())
+
+
+def model(name: str) -> Model:
+    if not isinstance(name, str) or name not in _models():
+        close = difflib.get_close_matches(str(name), names(), n=1)
+        hint = f"did you mean {close[0]!r}?" if close else "grouping.names() lists them"
+        raise ValueError(f"unknown model {name!r}: {hint}")
+    return _models()[name]
+
+
+def predict(
+    name: str,
+    points: ArrayLike,
+    grid: tuple[int, int] | None = None,
+    weights: Mapping[str, Any] | None = None,
+) -> Prediction:
+    """Run one model on (n, 2) points. Bad input raises ValueError."""
+    return predict_many([name], points, grid, weights)[name]
+
+
+def predict_many(
+    names: Iterable[str],
+    points: ArrayLike,
+    grid: tuple[int, int] | None = None,
+    weights: Mapping[str, Any] | None = None,
+) -> dict[str, Prediction]:
+    """Run several models on (n, 2) points, sharing work. Bad input raises ValueError."""
+    wanted, dots = list(names), as_points(points)
+    options = Options(_checked_grid(grid), weights)
+    for name in wanted:
+        if reason := _too_large(name, len(dots)):
+            raise ValueError(reason)
+    found: dict[str, Prediction] = {}
+    for runner, batch in _batches(wanted).items():
+        run = resolve_name(runner) if isinstance(runner, str) else runner
+        found.update(run(batch, dots, options))
+    return {name: found[name] for name in wanted}
+
+
+def predict_each(
+    names: Iterable[str], points: ArrayLike, options: Options
+) -> dict[str, Prediction | str]:
+    """Like `predict_many`, but a model that cannot run gives its reason and stops no other."""
+    wanted, dots = list(names), as_points(points)
+    found: dict[str, Prediction | str] = {
+        name: reason for name in wanted if (reason := _too_large(name, len(dots)))
+    }
+    pending = list(_batches(name for name in wanted if name not in found).values())
+    while pending:
+        batch = pending.pop()
+        try:
+            found.update(predict_many(batch, dots, options.grid, options.weights))
+        except MemoryError:
+            raise  # a passing condition, not a fact about the model
+        except Exception as error:
+            if len(batch) > 1:
+                pending.extend([name] for name in batch)
+            elif isinstance(error, ValueError):
+                found[batch[0]] = str(error)
+            else:
+                log.exception("model %s failed", batch[0])
+                found[batch[0]] = f"{batch[0]} failed: {type(error).__name__}: {error}"
+    return {name: found[name] for name in wanted}
+
+
+def prediction_key(name: str, points: Points, options: Options) -> str:
+    """A digest of everything that decides a prediction."""
+    entry = model(name)
+    settings = [name, entry.version, *(getattr(options, option) for option in entry.options)]
+    described = json.dumps(settings, sort_keys=True).encode()
+    return hashlib.sha256(described + points.astype("<f8").tobytes()).hexdigest()[:40]
+
+
+def _too_large(name: str, dot_count: int) -> str | None:
+    limit = model(name).max_dots
+    if dot_count > limit:
+        return f"{name} takes at most {limit:,} dots, and this pattern has {dot_count:,}"
+    return None
+
+
+def _batches(names: Iterable[str]) -> dict[str | Runner, list[str]]:
+    batches: dict[str | Runner, list[str]] = defaultdict(list)
+    for name in dict.fromkeys(names):
+        batches[model(name).runner].append(name)
+    return batches
+
+
+def _checked_grid(grid: tuple[int, int] | None) -> tuple[int, int] | None:
+    if grid is None:
+        return None
+    try:
+        width, height = grid
+        if int(width) == width > 0 and int(height) == height > 0:
+            return int(width), int(height)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"grid must be two positive whole numbers, such as (80, 80), not {grid!r}")

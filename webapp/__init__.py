@@ -1,0 +1,1 @@
+"""Studies, participants, storage, jobs, pages, the JSON API and the `dotlab` command."""
