@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from grouping.compiled import kernel
 from grouping.labels import Labels, from_components
 from grouping.points import Points
 from grouping.prediction import Nesting
@@ -22,12 +23,14 @@ class Levels:
     """The levels of s dendrograms of one pattern, from all strays to one group.
 
     Level i of a dendrogram holds from `bounds[i]` down to, but not at, `bounds[i + 1]`.
+    `elbows` (s,) are the levels that serve as single guesses.
     """
 
     orders: Indices
     joins: Indices
     counts: list[int]
     bounds: Floats
+    elbows: NDArray[np.intp]
 
     def nesting(self, row: int) -> Nesting:
         return Nesting(self.orders[row], self.joins[row], self.counts[row])
@@ -40,27 +43,65 @@ class Levels:
         return from_components(components)
 
 
-def find_levels(orders: Indices, heights: Floats, tolerances: Floats) -> Levels:
+def find_levels(points: Points, orders: Indices, heights: Floats, tolerances: Floats) -> Levels:
     """Stack s dendrograms' joins into levels. Joins within their tolerance make one level."""
-    rows = np.arange(len(orders))[:, None]
-    ranks = np.argsort(-heights, axis=1)
-    falling = heights[rows, ranks]
-    apart = np.ones(heights.shape, bool)
-    apart[:, 1:] = falling[:, :-1] - falling[:, 1:] > tolerances[rows, ranks[:, 1:]]
-    levels = apart.cumsum(axis=1, dtype=np.int32)
-    joins = np.empty_like(levels)
-    joins[rows, ranks] = levels
-    bounds = np.full((len(orders), orders.shape[1] + 1), -np.inf)
-    bounds[rows, levels * apart] = falling
-    bounds[:, 0] = np.inf
-    return Levels(orders, joins, (apart.sum(axis=1) + 1).tolist(), bounds)
+    count, size = orders.shape
+    joins, bounds = np.empty(heights.shape, np.int32), np.full((count, size + 1), -np.inf)
+    scatter, parts = np.full((count, size), np.inf), np.full((count, size), size)
+    _sweep(
+        points, orders, heights, tolerances, (-heights).argsort(), np.empty((size, 3)),
+        joins, bounds, scatter, parts,
+    )  # fmt: skip
+    counts = joins.max(axis=1, initial=0) + 1
+    return Levels(orders, joins, counts.tolist(), bounds, elbow(points, scatter, parts))
 
 
-def single_guesses(levels: Levels, points: Points) -> NDArray[np.intp]:
-    """For each dendrogram, the finest level with at most √n parts."""
-    if len(points) == 1:
-        return np.zeros(len(levels.orders), np.intp)
-    return np.sort(levels.joins)[:, len(points) - round(len(points) ** 0.5) - 1]
+def elbow(points: Points, scatter: Floats, parts: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Which grouping, along the last axis, lies at the elbow of scatter against number of parts.
+
+    Scatter is the sum of squares within groups, and parts are groups plus strays. With both scaled
+    to run from 0 to 1, the elbow is where their sum is least. A tie goes to the coarser grouping.
+    """
+    centred = (points - points.sum(axis=0) / len(points)).ravel()
+    price_of_part = (centred @ centred or 1.0) / max(len(points) - 1, 1) * (1 + 1e-9)
+    chosen: NDArray[np.intp] = (scatter + price_of_part * parts).argmin(axis=-1)
+    return chosen
+
+
+@kernel
+def _sweep(
+    points: Points,
+    orders: Indices,
+    heights: Floats,
+    tolerances: Floats,
+    falling: NDArray[np.intp],
+    runs: Floats,
+    joins: Indices,
+    bounds: Floats,
+    scatter: Floats,
+    parts: NDArray[np.int64],
+) -> None:
+    """Make the joins in turn. Both ends of a run hold its centre's x and y, and its size."""
+    for row in range(len(orders)):
+        for place in range(len(points)):
+            dot = orders[row, place]
+            runs[place, 0], runs[place, 1], runs[place, 2] = points[dot, 0], points[dot, 1], 1.0
+        level, previous, within = 0, np.inf, 0.0
+        bounds[row, 0], scatter[row, 0] = np.inf, 0.0
+        for rank in range(len(points) - 1):
+            gap = falling[row, rank]
+            if previous - heights[row, gap] > tolerances[row, gap]:
+                level += 1
+                bounds[row, level] = heights[row, gap]
+            joins[row, gap], previous = level, heights[row, gap]
+            left, right = runs[gap, 2], runs[gap + 1, 2]
+            start, end = gap + 1 - int(left), gap + int(right)
+            for axis in range(2):
+                apart = runs[gap + 1, axis] - runs[gap, axis]
+                within += apart * apart * left * right / (left + right)
+                runs[start, axis] = runs[end, axis] = runs[gap, axis] + apart * right / (left + right)
+            runs[start, 2] = runs[end, 2] = left + right
+            scatter[row, level], parts[row, level] = within, len(points) - 1 - rank
 
 
 def normalised(points: Points) -> tuple[Points, float]:

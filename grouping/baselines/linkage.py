@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from grouping.hierarchy import Floats, Indices, find_levels, normalised, single_guesses
+from grouping.hierarchy import Floats, Indices, find_levels, normalised
 from grouping.points import Points
 from grouping.prediction import Prediction
 from grouping.registry import Options
@@ -18,8 +18,8 @@ def predict(names: Sequence[str], points: Points, options: Options) -> dict[str,
     points, _ = normalised(points)
     trees = [_dendrogram(points, method) for method in names]
     orders, distances = (np.array(part) for part in zip(*trees, strict=True))
-    levels = find_levels(orders, -distances, TOLERANCE * distances)
-    guesses = levels.cut(single_guesses(levels, points))
+    levels = find_levels(points, orders, -distances, TOLERANCE * distances)
+    guesses = levels.cut(levels.elbows)
     return {name: Prediction(guesses[row], levels.nesting(row)) for row, name in enumerate(names)}
 
 

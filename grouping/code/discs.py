@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from grouping.code.compiled import inner, kernel
+from grouping.compiled import inner, kernel
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from grouping.code.compiled import inner, kernel
+from grouping.compiled import inner, kernel
 from grouping.code.merging import merge
 from grouping.code.sampling import TRUSTED, laplace_sum, log_surface, normal_sum
 from grouping.hierarchy import Floats, Indices

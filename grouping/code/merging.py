@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grouping.code.compiled import inner, kernel
+from grouping.compiled import inner, kernel
 from grouping.hierarchy import Floats, Indices
 
 

@@ -10,7 +10,7 @@ from grouping.code.discs import disc_trees
 from grouping.code.grid import check_grid, grid_trees
 from grouping.code.spreads import Shapes, nearest_distances, representative
 from grouping.code.variants import WITH_SURFACE
-from grouping.hierarchy import Floats, Levels, find_levels, normalised, single_guesses
+from grouping.hierarchy import Floats, Levels, find_levels, normalised
 from grouping.points import Points
 from grouping.prediction import Prediction
 from grouping.registry import Options
@@ -50,7 +50,7 @@ def predict(names: Sequence[str], points: Points, options: Options) -> dict[str,
     levels = _levels(plan, points, nearest, on_grid)
     bounds = _log_thresholds(plan, levels.bounds, math.log(nearest.mean()), log_unit)
     ranges = np.stack([bounds[:, 1:], bounds[:, :-1]], axis=2)
-    guesses = levels.cut(single_guesses(levels, points))
+    guesses = levels.cut(levels.elbows)
     nestings = [levels.nesting(row) for row in range(len(guesses))]
     found = {}
     for index, (name, row) in enumerate(zip(names, plan.rows.tolist(), strict=True)):
@@ -71,8 +71,7 @@ def _levels(plan: _Plan, points: Points, nearest: Floats, on_grid: bool) -> Leve
         summed = (grid_trees if on_grid else continuous_trees)(points, log_peaks, reaches, powers)
         orders, heights = np.concatenate([summed[0], orders]), np.concatenate([summed[1], heights])
     sizes = np.abs(heights) + ~plan.by_distance[:, None]
-    return find_levels(
-        orders, heights, sizes * (GRID_TOLERANCE if on_grid else CONTINUOUS_TOLERANCE)
+    return find_levels(points, orders, heights, sizes * (GRID_TOLERANCE if on_grid else CONTINUOUS_TOLERANCE)
     )
 
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from grouping.code.compiled import inner, kernel
+from grouping.compiled import inner, kernel
 from grouping.hierarchy import Floats, Indices
 
 # A term this far below the largest changes the sum by less than the tolerance for ties.

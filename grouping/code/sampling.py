@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from grouping.code.compiled import kernel
+from grouping.compiled import kernel
 from grouping.hierarchy import Floats
 from grouping.points import Points
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grouping.code.compiled import kernel
+from grouping.compiled import kernel
 from grouping.code.variants import DISTANCE, Variant
 from grouping.hierarchy import Floats
 from grouping.points import Points
