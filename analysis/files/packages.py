@@ -1,0 +1,104 @@
+"""An export as a folder or a zip file: its descriptor, and its tables by name."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any
+from zipfile import ZipFile
+
+import msgspec
+
+from analysis.files.sources import MIB, Source, Upload, check_size, damage_reported, load, open_zip
+from grouping import Options
+
+DESCRIPTOR = "datapackage.json"
+MAX_DESCRIPTOR_BYTES = 64 * MIB
+
+_Side = Annotated[int, msgspec.Meta(gt=0)]
+
+
+class Resource(msgspec.Struct):
+    name: str
+    path: str
+
+
+class StudyFacts(msgspec.Struct):
+    """What the descriptor's `dotlab` property says of the study."""
+
+    grid: tuple[_Side, _Side] | None = None
+    weights: dict[str, Any] | None = None
+
+
+class Descriptor(msgspec.Struct):
+    title: str = ""
+    resources: list[Resource] = []
+    dotlab: StudyFacts = msgspec.field(default_factory=StudyFacts)
+
+
+@dataclass
+class Package:
+    """`root` is the export's folder: on disk, or inside `archive`."""
+
+    name: str
+    root: Path | PurePosixPath
+    archive: ZipFile | None = None
+
+    @cached_property
+    def descriptor(self) -> Descriptor:
+        """A folder that only has the tables gets an empty one."""
+        if not self.has(DESCRIPTOR):
+            return Descriptor()
+        file = self.read(DESCRIPTOR, MAX_DESCRIPTOR_BYTES)
+        try:
+            return msgspec.convert(json.loads(file.data), Descriptor)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"{file.name}: {error}") from None
+
+    @property
+    def options(self) -> Options:
+        return Options(self.descriptor.dotlab.grid, self.descriptor.dotlab.weights)
+
+    def path_of(self, table: str) -> str | None:
+        """Where a table is, if the export has it. One that is listed must be there."""
+        for resource in self.descriptor.resources:
+            if resource.name == table:
+                if not self.has(resource.path):
+                    raise ValueError(f"{self.name} is incomplete: {resource.path!r} is missing")
+                return resource.path
+        return f"{table}.csv" if self.has(f"{table}.csv") else None
+
+    def table(self, name: str) -> Upload | None:
+        path = self.path_of(name)
+        return None if path is None else self.read(path)
+
+    def has(self, path: str) -> bool:
+        if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
+            return False
+        if self.archive:
+            return str(self.root / path) in self.archive.namelist()
+        return Path(self.root, path).is_file()
+
+    def read(self, path: str, limit: int | None = None) -> Upload:
+        if not self.archive:
+            check_size(path, Path(self.root, path).stat().st_size, limit)
+            return load(Path(self.root, path))
+        member = self.archive.getinfo(str(self.root / path))
+        check_size(f"{path}, unpacked,", member.file_size, limit)
+        with damage_reported(self.name, "zip file"), self.archive.open(member) as file:
+            return Upload(path, file.read(member.file_size))
+
+
+def open_package(source: Source) -> Package:
+    if not isinstance(source, Upload) and Path(source).is_dir():
+        return Package(str(source), Path(source))
+    archive = open_zip(source)
+    name = source.name if isinstance(source, Upload) else Path(source).name
+    paths = [PurePosixPath(member) for member in archive.namelist()]
+    for landmark in (DESCRIPTOR, "stimuli.csv"):
+        roots = {path.parent for path in paths if path.name == landmark}
+        if len(roots) > 1:
+            raise ValueError(f"{name} holds {len(roots)} data sets: zip one at a time")
+        if roots:
+            return Package(name, roots.pop(), archive)
+    return Package(name, PurePosixPath(), archive)
