@@ -67,6 +67,18 @@ class Prediction:
         labels: Labels = self.guesses[index]
         return labels
 
+    def index_of(self, labels: Labels) -> int | None:
+        """Which candidate equals these canonical labels, if any."""
+        if not isinstance(self.guesses, Nesting):
+            equal = np.flatnonzero((self.guesses == labels).all(axis=1))
+            return int(equal[0]) if len(equal) else None
+        # Only the level that makes the last of the grouping's joins can equal it.
+        ordered = labels[self.guesses.order]
+        joined = (ordered[1:] == ordered[:-1]) & (ordered[1:] > 0)
+        level = int(self.guesses.joins[joined].max(initial=0))
+        matches = level < self.candidate_count and np.array_equal(self.candidate(level), labels)
+        return level if matches else None
+
     @property
     def thresholds(self) -> NDArray[np.float64] | None:
         """(k, 2): candidate i holds for thresholds above [i, 0], up to and including [i, 1]."""

@@ -40,3 +40,15 @@ def test_a_nesting_gives_its_levels_and_survives_storage():
     stored = Prediction.from_arrays(Prediction(nesting.cut(2), nesting).to_arrays())
     assert stored.candidates.tolist() == [[0, 0, 0, 0], [1, 0, 1, 0], [1, 2, 1, 2], [1, 1, 1, 1]]
     assert stored.best.tolist() == stored.candidate(2).tolist() == [1, 2, 1, 2]
+
+
+@given(st.lists(st.integers(0, 2), min_size=4, max_size=4))
+def test_a_grouping_is_found_among_the_candidates(labels):
+    nested = Prediction(
+        np.zeros(4, np.int32), Nesting(np.int32([2, 0, 1, 3]), np.int32([1, 3, 2]), 3)
+    )
+    rows, wanted = nested.candidates.tolist(), plain_canonical(labels)
+    for prediction in (nested, Prediction(nested.best, nested.candidates)):
+        assert prediction.index_of(np.int32(wanted)) == (
+            rows.index(wanted) if wanted in rows else None
+        )

@@ -1,0 +1,53 @@
+// Refetches the page, and swaps in each changed element that has an id and `data-live="SECONDS"`.
+const regions = (root) => [...root.querySelectorAll("[data-live][id]")];
+const shown = new Map(regions(document).map((region) => [region.id, region.outerHTML]));
+
+function isInUse(region) {
+  const selection = window.getSelection();
+  const typing = document.activeElement.matches("input, select, textarea");
+  return (
+    (typing && region.contains(document.activeElement)) ||
+    (!selection.isCollapsed && region.contains(selection.anchorNode)) ||
+    region.matches(":active")
+  );
+}
+
+function swap(region, fresh) {
+  const all = (root, selector) => [...root.querySelectorAll(selector)];
+  const focusable = "a, button, summary, [tabindex]";
+  const focused = all(region, focusable).indexOf(document.activeElement);
+  const open = all(region, "details").map((details) => details.open);
+  const scrolled = all(region, ".scroll").map((box) => box.scrollLeft);
+  region.replaceWith(fresh);
+  for (const [index, details] of all(fresh, "details").entries()) {
+    details.open = open[index] ?? details.open;
+  }
+  for (const [index, box] of all(fresh, ".scroll").entries()) box.scrollLeft = scrolled[index] ?? 0;
+  all(fresh, focusable)[focused]?.focus({ preventScroll: true });
+}
+
+async function refresh() {
+  const response = await fetch(window.location.href, { signal: AbortSignal.timeout(20000) });
+  if (response.redirected) return window.location.reload();
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const region of regions(document)) {
+    const fresh = page.getElementById(region.id);
+    if (!fresh || fresh.outerHTML === shown.get(region.id) || isInUse(region)) continue;
+    shown.set(region.id, fresh.outerHTML);
+    swap(region, fresh);
+  }
+}
+
+export async function keepLive() {
+  const warning = document.getElementById("offline");
+  while (regions(document).length > 0) {
+    const seconds = Math.min(...regions(document).map((region) => Number(region.dataset.live)));
+    await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+    if (document.hidden) continue;
+    warning.hidden = await refresh().then(
+      () => true,
+      () => false,
+    );
+  }
+}

@@ -1,0 +1,57 @@
+"""A real `dotlab serve` or `dotlab worker`, in a process group of its own."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition did not come true in time"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, settings, *options, command="serve", port=0):
+        environment = os.environ | {"DOTLAB_DATABASE_URL": settings.database_url or ""}
+        arguments = [sys.executable, "-m", "webapp", command, *options]
+        if not settings.database_url:
+            arguments += ["--data", str(settings.data)]
+        if command == "serve":
+            arguments += ["--port", str(port)]
+        self.folder = tempfile.TemporaryDirectory()
+        self.log_file = Path(self.folder.name) / "log"
+        with self.log_file.open("w") as log:
+            self.process = subprocess.Popen(
+                arguments, stdout=log, stderr=log, env=environment, start_new_session=True
+            )
+        wait_until(lambda: "is running" in self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        if command == "serve":
+            self.url = re.search(r"running at (\S+)", self.log)[1]
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    def kill(self):
+        """SIGKILL for the supervisor and all its children at once."""
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
+        print(self.log)  # pytest shows it when the test fails
+        self.folder.cleanup()

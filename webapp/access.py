@@ -1,0 +1,92 @@
+"""Who may call a view. Each one carries one of these decorators, or it is refused."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast, get_args
+
+from flask import abort, g, redirect, request, url_for
+from flask_login import current_user
+from sqlalchemy import Select, select
+
+from webapp.errors import Refusal, wants_json
+from webapp.storage import db
+from webapp.storage.models import Membership, Role, Study, User
+
+View = TypeVar("View", bound=Callable[..., Any])
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+def _marked(view: View, access: str) -> View:
+    view.access = access  # type: ignore[attr-defined]
+    return view
+
+
+def public(view: View) -> View:
+    """Open to anyone. Its forms are still protected against cross-site requests."""
+    return _marked(view, "public")
+
+
+def cookieless(view: View) -> View:
+    """For participants and monitors: it uses no cookie, and checks any token itself."""
+    return _marked(view, "cookieless")
+
+
+def signed_in(view: View) -> View:
+    @wraps(view)
+    def checked(**arguments: Any) -> Any:
+        if current_user.is_authenticated:
+            return view(**arguments)
+        if wants_json():
+            raise Refusal(401, "unauthorized", "Sign in, or send a valid API token.")
+        return redirect(url_for("accounts.login", next=request.full_path.rstrip("?")))
+
+    return _marked(cast(View, checked), "signed_in")
+
+
+def admin_only(view: View) -> View:
+    @wraps(view)
+    def checked(**arguments: Any) -> Any:
+        if not current_user.is_admin:
+            abort(403, "Only an administrator can do this.")
+        return view(**arguments)
+
+    return _marked(cast(View, signed_in(checked)), "admin")
+
+
+def study_role(needed: Role) -> Callable[[View], View]:
+    """Replace the route's `slug` by `study`, for users with at least the `needed` role in it."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(slug: str, **arguments: Any) -> Any:
+            return view(study=require_study(slug, needed), **arguments)
+
+        return _marked(cast(View, signed_in(checked)), needed)
+
+    return decorate
+
+
+def require_study(slug: str, needed: Role) -> Study:
+    """The study, also as `g.study`. Outsiders cannot tell that it exists."""
+    study = db.session.scalar(visible_studies(current_user).where(Study.slug == slug))
+    if study is None:
+        abort(404, "There is no such study, or you are not on its team.")
+    g.study = study
+    g.role = (
+        "owner"
+        if current_user.is_admin
+        else db.session.get_one(Membership, (study.id, current_user.id)).role
+    )
+    if not can(needed):
+        abort(403, f"This needs the {needed} role in this study, and yours is {g.role}.")
+    return study
+
+
+def can(needed: Role) -> bool:
+    """Whether the user has at least this role in `g.study`."""
+    return ROLES.index(g.role) >= ROLES.index(needed)
+
+
+def visible_studies(user: User) -> Select[Study]:
+    studies = select(Study).order_by(Study.id.desc())
+    return studies if user.is_admin else studies.join(Membership).filter_by(user_id=user.id)

@@ -1,0 +1,28 @@
+"""The application factory."""
+
+import pkgutil
+from importlib import import_module
+
+from flask import Flask
+
+from webapp import pages
+from webapp.errors import handle_errors
+from webapp.folders import STATIC, TEMPLATES
+from webapp.security import protect
+from webapp.settings import Settings
+from webapp.storage.connections import connect
+from webapp.templating import add_template_helpers
+
+
+def create_app(settings: Settings, with_pages: bool = True) -> Flask:
+    """Commands and workers that serve no page start sooner without `with_pages`."""
+    app = Flask("webapp", template_folder=TEMPLATES, static_folder=STATIC)
+    app.config["DOTLAB"] = settings
+    connect(app, settings)
+    if with_pages:
+        protect(app, settings.proxies)
+        handle_errors(app)
+        add_template_helpers(app)
+        for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
+            app.register_blueprint(import_module(module.name).blueprint)
+    return app

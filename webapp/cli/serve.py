@@ -1,0 +1,100 @@
+"""`dotlab serve` and `dotlab worker`."""
+
+import logging
+import os
+import time
+from pathlib import Path
+
+import click
+
+from webapp.cli.storage import data_option, open_app
+
+CORES = os.cpu_count() or 1
+
+
+@click.command()
+@data_option
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes a free one.",
+)
+@click.option(
+    "--demo", is_flag=True, help='Add the open study "demo", with simulated participants.'
+)
+@click.option(
+    "--web",
+    type=click.IntRange(1),
+    default=min(max(CORES, 2), 4),
+    show_default=True,
+    help="Web processes.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(0),
+    default=2,
+    show_default=True,
+    help="Job processes. With 0, run `dotlab worker` elsewhere.",
+)
+@click.option(
+    "--proxies",
+    type=click.IntRange(0),
+    default=0,
+    envvar="DOTLAB_PROXIES",
+    help="How many reverse proxies to trust for X-Forwarded-* headers.",
+)
+def serve(
+    data: Path | None, host: str, port: int, demo: bool, web: int, jobs: int, proxies: int
+) -> None:
+    """Run the web server and the job worker."""
+    _prepare_process()
+    from webapp import accounts
+    from webapp.demo import add_demo
+    from webapp.server import services
+    from webapp.server.supervisor import supervise
+
+    app = open_app(data, create=True, with_pages=True, proxies=proxies)
+    listener = services.listen(host, port)
+    shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    address = f"http://{shown}:{listener.getsockname()[1]}"
+    lines = [f"dotlab is running at {address}"]
+    with app.app_context():
+        if demo:
+            add_demo()
+            lines.append(f"Take the demo study:  {address}/s/demo")
+        if not accounts.any_account():
+            lines.append(f"Create your account:  {address}/setup/{accounts.new_link(None)}")
+    services.close_connections(app)
+    click.echo("\n".join(lines))
+    workers = services.worker_services(app, jobs) if jobs else {}
+    supervise(services.web_service(app, listener, web) | workers)
+
+
+@click.command()
+@data_option
+@click.option("--jobs", type=click.IntRange(1), default=2, show_default=True, help="Job processes.")
+def worker(data: Path | None, jobs: int) -> None:
+    """Run jobs and live scoring, without the web server."""
+    _prepare_process()
+    from webapp.server import services
+    from webapp.server.supervisor import supervise
+
+    app = open_app(data)
+    services.close_connections(app)
+    click.echo("dotlab's worker is running")
+    supervise(services.worker_services(app, jobs))
+
+
+def _prepare_process() -> None:
+    # There is a process per core already, and a thread pool does not survive a fork.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    logging.Formatter.converter = time.gmtime
+    logging.basicConfig(format="%(asctime)sZ %(levelname)s %(processName)s: %(message)s")
+    logging.getLogger("webapp").setLevel(logging.INFO)
+
+
+COMMANDS = [serve, worker]

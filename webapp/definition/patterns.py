@@ -1,0 +1,103 @@
+"""The patterns that a definition calls for: its sets, its practice and its attention checks."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grouping.labels import canonical
+from grouping.patterns.scatter import scatter
+from grouping.patterns.structured import structured
+from grouping.points import Points
+from webapp.definition.parts import DefinitionError, Problem, repeated
+from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
+from webapp.definition.study import Definition
+from webapp.storage.models import Purpose
+
+Box = tuple[float, float, float, float]  # left, top, width, height
+DEFAULT_BOX: Box = (0, 0, *DEFAULT_FIELD)
+
+
+@dataclass(frozen=True, eq=False)
+class StudyPattern:
+    """`box` is the area to show. `expected` holds an attention check's obvious grouping."""
+
+    name: str
+    points: Points
+    box: Box = DEFAULT_BOX
+    purpose: Purpose = "trial"
+    set_name: str = ""
+    expected: list[int] = field(default_factory=list)
+
+
+def study_patterns(definition: Definition) -> list[StudyPattern]:
+    patterns: list[StudyPattern] = []
+    for index, stimulus_set in enumerate(definition.stimuli):
+        try:
+            patterns.extend(set_patterns(stimulus_set))
+        except ValueError as error:
+            raise DefinitionError([Problem(("stimuli", index), str(error))]) from None
+    for name in repeated(pattern.name for pattern in patterns):
+        raise DefinitionError(
+            [Problem(("stimuli",), f"two patterns are named {name!r}: rename one")]
+        )
+    patterns += [_practice(number) for number in range(1, definition.practice_trials + 1)]
+    return patterns + [_check(number) for number in range(1, definition.attention.checks + 1)]
+
+
+def set_patterns(source: StimulusSet) -> Iterator[StudyPattern]:
+    """Each pattern has its own seed, so adding sizes or raising the count changes no other."""
+    for name, dots in source.patterns.items():
+        points = np.array(dots, np.float64)
+        box = (0, 0, *source.field) if source.field else _extent(points)
+        yield StudyPattern(name, points, box, set_name=source.name)
+    if source.generator is None:
+        return
+    size = source.field or DEFAULT_FIELD
+    for dot_count in source.dots:
+        for number in range(1, source.count + 1):
+            rng = np.random.default_rng(
+                [source.seed, zlib.crc32(source.name.encode()), dot_count, number]
+            )
+            points = (
+                scatter(
+                    dot_count, rng, size, source.min_distance, source.clustering, source.integer
+                )
+                if source.generator == "random"
+                else structured(source.generator, dot_count, rng, size=size).points
+            )
+            name = f"{source.name}-{dot_count}-{number}"
+            yield StudyPattern(name, points, (0, 0, *size), set_name=source.name)
+
+
+def _extent(points: Points) -> Box:
+    low, high = points.min(axis=0), points.max(axis=0)
+    sides = np.maximum(high - low, (float((high - low).max()) or 2.0) / 2)
+    left, top = ((low + high - sides) / 2).tolist()
+    return left, top, float(sides[0]), float(sides[1])
+
+
+def _practice(number: int) -> StudyPattern:
+    rng = np.random.default_rng([1993, number])
+    points = scatter(8 + number, rng, DEFAULT_FIELD, 5, clustering=0.5, integer=True)
+    return StudyPattern(f"practice-{number}", points, purpose="practice")
+
+
+def _check(number: int) -> StudyPattern:
+    """Two or three small rings of dots, far apart."""
+    rng = np.random.default_rng([1987, number])
+    group_count = 2 + number % 2
+    dots, labels = [], []
+    for group, direction in enumerate(_around(group_count, rng), start=1):
+        for offset in _around(int(rng.integers(3, 6)), rng):
+            dots.append(40 + 28 * direction + 4 * offset)
+            labels.append(group)
+    points = np.round(dots)
+    expected = canonical(labels).tolist()
+    return StudyPattern(f"check-{number}", points, purpose="check", expected=expected)
+
+
+def _around(count: int, rng: np.random.Generator) -> Points:
+    angles = 2 * np.pi * (np.arange(count) / count + rng.random())
+    return np.column_stack([np.cos(angles), np.sin(angles)])

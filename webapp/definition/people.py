@@ -1,0 +1,104 @@
+"""What a study asks of its participants, and how it recruits them."""
+
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, model_validator
+
+from webapp.definition.parts import Name, Part, Text
+
+Outcome = Literal[
+    "completed", "no_consent", "failed_attention", "incompatible_device", "screened_out"
+]
+Pointer = Literal["mouse", "touch", "pen"]
+
+
+def _web_address(address: str) -> str:
+    parts = urlsplit(address)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("give a whole address that starts with https://")
+    return address
+
+
+Address = Annotated[Text, Field(max_length=2_000), AfterValidator(_web_address)]
+
+
+class Question(Part):
+    name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+    """Names the answer in the export: lower-case letters, digits and underscores."""
+    text: Text
+    """The question that participants read."""
+    kind: Literal["text", "number", "choice"] = "text"
+    """How it is answered."""
+    choices: list[Name] = Field([], max_length=250)
+    """The options of a `choice`."""
+    required: bool = False
+    """Whether participants must answer it."""
+    when: Literal["start", "end"] = "end"
+    """Before the instructions, or after the last trial."""
+    screen_out: list[Name] = Field([], max_length=250)
+    """Choices that end the study for this participant, for a question at the start."""
+
+    @model_validator(mode="after")
+    def _has_its_choices(self) -> Self:
+        if (self.kind == "choice") != bool(self.choices):
+            raise ValueError("list choices for a question of kind choice, and for no other")
+        if not set(self.screen_out) <= set(self.choices):
+            raise ValueError("screen_out may list only this question's choices")
+        if self.screen_out and not (self.when == "start" and self.required):
+            raise ValueError("make a screening question required, and ask it at the start")
+        return self
+
+
+class Device(Part):
+    pointers: list[Pointer] = Field(["mouse", "touch", "pen"], min_length=1, max_length=3)
+    """The input devices that may take part."""
+    min_width: int = Field(0, ge=0, le=4_000)
+    """The narrowest window, in CSS pixels."""
+    min_height: int = Field(0, ge=0, le=4_000)
+    """The lowest window, in CSS pixels."""
+    calibrate_mm: float | None = Field(None, ge=30, le=600)
+    """Have participants match a bank card, then show the field's longer side at this size."""
+
+
+class Attention(Part):
+    checks: int = Field(0, ge=0, le=20)
+    """How many patterns with an obvious grouping to spread among the trials."""
+    allowed_failures: int = Field(1, ge=0, le=20)
+    """Failing more gives the `failed_attention` ending, if the study has one."""
+
+
+class Ending(Part):
+    code: Name | None = None
+    """The code that participants are shown. With Prolific it also makes the redirect."""
+    redirect: Address | None = None
+    """Where to send them. `{participant_id}` and `{code}` are filled in."""
+
+
+class Sona(Part):
+    site: Address
+    """Your school's SONA address."""
+    experiment_id: int = Field(ge=1, lt=2**31)
+    """From the study's completion URL in SONA."""
+    credit_token: Name
+    """From the same URL. The server grants the credit, so participants never see it."""
+
+
+class Recruitment(Part):
+    service: Literal["anonymous", "prolific", "sona", "connect"] = "anonymous"
+    """Who sends the participants."""
+    id_parameter: Annotated[str, Field(pattern=r"^[A-Za-z][\w-]{0,39}$")] | None = None
+    """The link's parameter that holds the ID, if it is not the service's usual one."""
+    endings: dict[Outcome, Ending] = Field(default_factory=dict)
+    """A code or a redirect for each outcome."""
+    sona: Sona | None = None
+    """Where to grant SONA credit."""
+
+    @model_validator(mode="after")
+    def _can_pay(self) -> Self:
+        completed = self.endings.get("completed", Ending())
+        if self.service in ("prolific", "connect") and not (completed.code or completed.redirect):
+            raise ValueError("add the recruiter's completion code or address to endings.completed")
+        if self.service == "sona" and not (self.sona or completed.redirect):
+            raise ValueError("fill in sona (site, experiment_id, credit_token) to grant credit")
+        return self

@@ -1,0 +1,54 @@
+"""Refusals, and how every error reaches a script (JSON) or a person (a page)."""
+
+import logging
+
+from flask import Flask, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+log = logging.getLogger(__name__)
+
+
+class Refusal(Exception):
+    """A request that is turned down. `code` is for programs, and `message` for people."""
+
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(message)
+        self.status, self.code, self.message = status, code, message
+
+
+def handle_errors(app: Flask) -> None:
+    app.register_error_handler(Refusal, _respond)
+    app.register_error_handler(HTTPException, _from_http)
+    app.register_error_handler(OperationalError, _from_database)
+    app.register_error_handler(PoolTimeout, _from_database)
+
+
+def wants_json() -> bool:
+    return (
+        request.path.startswith("/api/")
+        or request.is_json
+        or (request.authorization is not None and request.authorization.type == "bearer")
+        or request.accept_mimetypes.best == "application/json"
+    )
+
+
+def _respond(refusal: Refusal) -> ResponseReturnValue:
+    if wants_json():
+        return jsonify(error=refusal.message, code=refusal.code), refusal.status
+    return render_template("error.html", refusal=refusal), refusal.status
+
+
+def _from_http(error: HTTPException) -> ResponseReturnValue:
+    message = error.description or error.name
+    if isinstance(error, RequestEntityTooLarge):
+        message = f"The request is too large: the limit is {request.max_content_length:,} bytes."
+    return _respond(Refusal(error.code or 500, error.name.lower().replace(" ", "_"), message))
+
+
+def _from_database(error: Exception) -> ResponseReturnValue:
+    log.error("the database refused a request: %s", getattr(error, "orig", error))
+    message = "The database is not available just now. Try again shortly."
+    return _respond(Refusal(503, "unavailable", message))

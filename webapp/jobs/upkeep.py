@@ -1,0 +1,77 @@
+"""The loop that keeps scores current. It works from what is stored, so a restart loses nothing."""
+
+import logging
+import time
+from collections import deque
+
+from flask import Flask
+from sqlalchemy import func, select
+
+from webapp.jobs.queue import Queue, take_due_jobs
+from webapp.jobs.running import run_job
+from webapp.results.predictions import request_predictions
+from webapp.results.tallies import behind, update_tallies
+from webapp.storage import db
+from webapp.storage.models import Participant, Study, Trial
+
+PAUSE_SECONDS = 0.25
+SWEEP_SECONDS = 3
+BATCH = 200
+
+log = logging.getLogger(__name__)
+
+
+def keep_up(app: Flask) -> None:
+    """Score new trials at once; every few seconds, look for anything that was missed."""
+    queue, next_sweep = Queue(app), 0.0
+    # PostgreSQL may commit ids out of order, so each pass looks back over the one before.
+    latest: deque[int] = deque(maxlen=2)
+    while True:
+        try:
+            with app.app_context():
+                queue.dispatch()
+                newest = db.session.scalar(select(func.max(Trial.id))) or 0
+                if latest and newest > latest[0]:
+                    _score_trials_after(latest[0])
+                latest.append(newest)
+                if time.monotonic() >= next_sweep:
+                    queue.recover()
+                    next_sweep = 0 if sweep() else time.monotonic() + SWEEP_SECONDS
+        except Exception:
+            log.exception("could not update the scores; trying again")
+            time.sleep(1)
+        time.sleep(PAUSE_SECONDS)
+
+
+def sweep() -> bool:
+    """Request missing predictions and score a batch in each study. Return whether any was."""
+    progressed = False
+    for study in db.session.scalars(select(Study)).all():
+        request_predictions(study)
+        people = behind(study)
+        for start in range(0, len(people), BATCH):
+            if update_tallies(study, people[start : start + BATCH]):
+                progressed = True
+                break
+    return progressed
+
+
+def catch_up() -> None:
+    """Do all waiting work in this process, for scripts and tests that run no worker."""
+    while True:
+        progressed, jobs = sweep(), take_due_jobs()
+        for key, _ in jobs:
+            run_job(key)
+        if not (progressed or jobs):
+            return
+
+
+def _score_trials_after(trial_id: int) -> None:
+    active = select(Trial.participant_id).where(Trial.id > trial_id)
+    people = select(Participant.study_id, Participant.id).where(Participant.id.in_(active))
+    by_study: dict[int, list[int]] = {}
+    for study_id, person in db.session.execute(people):
+        by_study.setdefault(study_id, []).append(person)
+    for study in db.session.scalars(select(Study).where(Study.id.in_(by_study))).all():
+        for start in range(0, len(by_study[study.id]), BATCH):
+            update_tallies(study, by_study[study.id][start : start + BATCH])

@@ -1,0 +1,1 @@
+"""One module per user task. Each defines a `blueprint`, which the app factory finds."""

@@ -1,0 +1,122 @@
+"""Watching participants: their progress, flags and trials, and excluding them."""
+
+from collections import Counter
+
+import msgspec
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from analysis.pictures.answers import answer_picture
+from webapp import audit, exclusion
+from webapp.access import study_role
+from webapp.browsing import change, chosen_selection, paged
+from webapp.participation.answers import unpack_answers, unpack_body
+from webapp.participation.display import dot_size, stimulus_svg
+from webapp.participation.leaving import erase
+from webapp.participation.plans import Step, decode_plan
+from webapp.results.roster import roster
+from webapp.storage import db
+from webapp.storage.models import Participant, Stimulus, Study, Trial
+from webapp.studies import design_of
+
+blueprint = Blueprint("participants", __name__, url_prefix="/studies/<slug>/participants")
+
+ONE = "/<int(max=2147483647):participant_id>"
+
+
+@blueprint.get("")
+@study_role("viewer")
+def index(study: Study) -> str:
+    people = roster(study, chosen_selection(study).listed(study))
+    groups = {"flagged": [each for each in people if each.flags]}
+    for standing in Counter(each.standing for each in people):
+        groups[standing] = [each for each in people if each.standing == standing]
+    wanted = request.args.get("show", "")
+    return render_template(
+        "participants/index.html",
+        page=paged(groups.get(wanted, people), 50),
+        total=len(people),
+        counts={name: len(members) for name, members in sorted(groups.items()) if members},
+        wanted=wanted if wanted in groups else "",
+        has_conditions=any(each.condition for each in people),
+    )
+
+
+@blueprint.get(ONE)
+@study_role("viewer")
+def show(study: Study, participant_id: int) -> str:
+    participant = _find(study, participant_id)
+    trials = select(Trial, Stimulus).join(Stimulus).where(Trial.participant_id == participant.id)
+    page = paged(db.session.execute(trials.order_by(Trial.position)).all(), 70)
+    return render_template(
+        "participants/show.html",
+        participant=participant,
+        entry=roster(study, Participant.id == participant.id)[0],
+        page=page,
+        pictures=[_picture(participant, trial, stimulus) for trial, stimulus in page.rows],
+    )
+
+
+@blueprint.get(f"{ONE}/trials/<int(max=2147483647):position>")
+@study_role("viewer")
+def replay(study: Study, participant_id: int, position: int) -> str:
+    participant = _find(study, participant_id)
+    own = select(Trial).filter_by(participant_id=participant.id)
+    trial = db.first_or_404(own.filter_by(position=position))
+    stimulus, design = (
+        db.session.get_one(Stimulus, trial.stimulus_id),
+        design_of(participant.version),
+    )
+    plan = decode_plan(participant.plan)
+    step = plan[position] if position < len(plan) else Step(stimulus.id, 0)
+    body = unpack_body(trial.body)
+    box, size = design.items[stimulus.id].box, dot_size(design.definition)
+    return render_template(
+        "participants/replay.html",
+        participant=participant,
+        trial=trial,
+        stimulus=stimulus,
+        step=step,
+        body=body,
+        actions=msgspec.to_builtins(body.actions),
+        shown=stimulus_svg(stimulus.points, box, size, step.rotation, step.mirrored),
+        picture=_picture(participant, trial, stimulus),
+        positions=db.session.scalars(own.with_only_columns(Trial.position)).all(),
+    )
+
+
+@blueprint.post(f"{ONE}/exclusion")
+@study_role("editor")
+def change_exclusion(study: Study, participant_id: int) -> ResponseReturnValue:
+    participant = _find(study, participant_id)
+    if "restore" in request.form:
+        with change(f"{participant.pseudonym} counts in the results again."):
+            exclusion.restore(participant)
+    else:
+        with change(f"{participant.pseudonym} is excluded from all results."):
+            exclusion.exclude(participant, request.form.get("reason", ""))
+    return redirect(url_for(".show", slug=study.slug, participant_id=participant.id))
+
+
+@blueprint.post(f"{ONE}/erase")
+@study_role("owner")
+def erase_data(study: Study, participant_id: int) -> ResponseReturnValue:
+    """For someone who asks the researcher to withdraw them."""
+    participant = _find(study, participant_id)
+    with change(f"The data of {participant.pseudonym} are deleted."):
+        erase(participant)
+        audit.record(study, "withdrew a participant", participant.pseudonym)
+    return redirect(url_for(".show", slug=study.slug, participant_id=participant.id))
+
+
+def _find(study: Study, participant_id: int) -> Participant:
+    participant: Participant = db.first_or_404(
+        select(Participant).filter_by(id=participant_id, study_id=study.id)
+    )
+    return participant
+
+
+def _picture(participant: Participant, trial: Trial, stimulus: Stimulus) -> str:
+    values = unpack_answers([trial.answer], participant.task)[0]
+    return answer_picture(stimulus.points, participant.task, values)

@@ -1,0 +1,104 @@
+"""The dashboard's facts and actions as JSON, for scripts with an API token."""
+
+from dataclasses import asdict
+from typing import Any
+
+import msgspec
+from flask import Blueprint, abort, request
+from flask_login import current_user
+from sqlalchemy import select
+
+from webapp import exclusion
+from webapp.access import signed_in, study_role, visible_studies
+from webapp.participation.bodies import read_body
+from webapp.participation.links import recruiting_link
+from webapp.results.leaderboard import standings
+from webapp.results.reports import panel_standing, summary_job
+from webapp.results.roster import roster
+from webapp.results.selection import Selection
+from webapp.storage import db
+from webapp.storage.models import Participant, State, Study
+from webapp.studies import set_state
+
+blueprint = Blueprint("researcher_api", __name__, url_prefix="/api/studies")
+
+LISTED = ("pseudonym", "kind", "condition", "status", "trials", "trial_count", "exclusion_reason")
+
+
+class StateBody(msgspec.Struct):
+    state: State
+
+
+class ExclusionBody(msgspec.Struct):
+    reason: str | None
+
+
+@blueprint.get("")
+@signed_in
+def list_studies() -> dict[str, Any]:
+    return {
+        "studies": [_describe(each) for each in db.session.scalars(visible_studies(current_user))]
+    }
+
+
+@blueprint.put("/<slug>/state")
+@study_role("editor")
+def put_state(study: Study) -> dict[str, Any]:
+    try:
+        set_state(study, read_body(request.get_data(), StateBody).state)
+    except ValueError as error:
+        abort(422, str(error))
+    db.session.commit()
+    return _describe(study)
+
+
+@blueprint.get("/<slug>/scores")
+@study_role("viewer")
+def scores(study: Study) -> dict[str, Any]:
+    selection = Selection.from_query(request.args)
+    by_task, summary = standings(study, selection), summary_job(study, selection)
+    if "lasso" in by_task and (panel := panel_standing(summary)):
+        by_task["lasso"].append(panel)
+    rows = [
+        {"task": task, "model": each.model, "judgments": each.judgments, **each.scores}
+        for task, models in by_task.items()
+        for each in models
+    ]
+    return {"scores": rows, "panel_as_of": summary.result_at}
+
+
+@blueprint.get("/<slug>/participants")
+@study_role("viewer")
+def participants(study: Study) -> dict[str, Any]:
+    people = roster(study, Selection.from_query(request.args).listed(study))
+    rows = [
+        {name: getattr(each, name) for name in LISTED} | {"flags": list(map(asdict, each.flags))}
+        for each in reversed(people)
+    ]
+    return {"participants": rows}
+
+
+@blueprint.put("/<slug>/participants/<pseudonym>/exclusion")
+@study_role("editor")
+def put_exclusion(study: Study, pseudonym: str) -> dict[str, Any]:
+    """A reason excludes; null restores."""
+    reason = read_body(request.get_data(), ExclusionBody).reason
+    participant = db.first_or_404(
+        select(Participant).filter_by(study_id=study.id, pseudonym=pseudonym)
+    )
+    try:
+        exclusion.restore(participant) if reason is None else exclusion.exclude(participant, reason)
+    except ValueError as error:
+        abort(422, str(error))
+    db.session.commit()
+    return {"pseudonym": pseudonym, "exclusion_reason": participant.exclusion_reason}
+
+
+def _describe(study: Study) -> dict[str, Any]:
+    return {
+        "slug": study.slug,
+        "title": study.title,
+        "state": study.state,
+        "version": study.version_number,
+        "link": recruiting_link(study),
+    }

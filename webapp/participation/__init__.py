@@ -1,0 +1,1 @@
+"""What happens to a participant, from entry to the closing page."""

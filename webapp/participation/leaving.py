@@ -1,0 +1,94 @@
+"""Finishing a study, and withdrawing from it."""
+
+import secrets
+from typing import cast
+
+from sqlalchemy import delete, select, update
+
+from webapp import audit
+from webapp.accounts import digest
+from webapp.definition.people import Outcome, Recruitment
+from webapp.errors import Refusal
+from webapp.jobs import request_job
+from webapp.participation.checks import passes_check
+from webapp.participation.endings import Farewell, farewell
+from webapp.participation.plans import encode_plan
+from webapp.participation.questionnaire import unanswered
+from webapp.storage import db
+from webapp.storage.models import Job, Participant, Tally, Trial, now
+from webapp.studies import design_of, mark_changed
+
+
+def missing_trials(participant: Participant) -> list[int]:
+    stored = db.session.scalars(select(Trial.position).filter_by(participant_id=participant.id))
+    return sorted(set(range(participant.trial_count)) - set(stored))
+
+
+def finish(participant: Participant) -> Farewell:
+    """No code is given until everything is stored. Repeating this changes nothing."""
+    recruitment = recruitment_of(participant)
+    if participant.outcome is None:
+        _require_everything(participant)
+        failed = "failed_attention" in recruitment.endings and _failed_attention(participant)
+        participant.outcome = "failed_attention" if failed else "completed"
+        participant.completed_at = participant.completed_at or now()
+    outcome = cast(Outcome, participant.outcome)
+    ending = farewell(recruitment, outcome, participant.recruiter_id or "")
+    if participant.kind == "simulated":  # anyone can claim to be one
+        ending = Farewell(outcome, "SIMULATED")
+    elif outcome == "completed" and not (ending.code or ending.redirect):
+        ending = Farewell(outcome, digest(f"code {participant.token}")[:8].upper())
+    participant.completion_code = ending.code
+    if outcome == "completed" and participant.kind == "real" and recruitment.sona:
+        credit = "webapp.participation.sona:grant_credit"
+        request_job(credit, {"participant_id": participant.id}, participant.study_id)
+    db.session.commit()
+    return ending
+
+
+def recruitment_of(participant: Participant) -> Recruitment:
+    """The current settings, so that a corrected code reaches those who have already started."""
+    own = design_of(participant.version).definition.recruitment
+    current = design_of(participant.study.version).definition.recruitment
+    return current if current.service == own.service else own
+
+
+def withdraw(participant: Participant, secret: str) -> None:
+    if not secrets.compare_digest(digest(secret), participant.withdrawal_digest or ""):
+        raise Refusal(403, "wrong_secret", "That is not this participant's withdrawal secret.")
+    erase(participant)
+    audit.record(participant.study, "withdrew", actor=participant.pseudonym)
+    db.session.commit()
+
+
+def erase(participant: Participant) -> None:
+    """Delete all that they gave. The ID stays, for payment and to keep them from entering anew."""
+    mark_changed(participant.study_id)
+    participant.withdrawn_at = now()
+    participant.token = participant.completed_at = None
+    participant.answers, participant.device, participant.plan = {}, {}, encode_plan([])
+    db.session.flush()  # from here on, a trial that is in flight is refused
+    for table in (Trial, Tally):
+        db.session.execute(delete(table).filter_by(participant_id=participant.id))
+    analyses = update(Job).where(Job.study_id == participant.study_id, Job.stamp != "")
+    db.session.execute(analyses.values(result=None, result_at=None, seconds=0))
+
+
+def _require_everything(participant: Participant) -> None:
+    if missing := missing_trials(participant):
+        raise Refusal(409, "trials_missing", f"Trial {missing[0]} is not stored yet.")
+    required = [question.name for question in unanswered(participant) if question.required]
+    if required and participant.kind != "simulated":
+        raise Refusal(409, "answers_missing", f"The question {required[0]!r} is not answered yet.")
+
+
+def _failed_attention(participant: Participant) -> bool:
+    design = design_of(participant.version)
+    checks = {item.id: item.expected for item in design.items.values() if item.purpose == "check"}
+    answers = select(Trial.stimulus_id, Trial.answer).filter_by(participant_id=participant.id)
+    failures = sum(
+        not passes_check(answer, participant.task, checks[stimulus_id])
+        for stimulus_id, answer in db.session.execute(answers)
+        if stimulus_id in checks
+    )
+    return failures > design.definition.attention.allowed_failures

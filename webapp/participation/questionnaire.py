@@ -1,0 +1,53 @@
+"""A participant's answers to the study's questions. Each is stored once."""
+
+from collections.abc import Mapping
+
+from webapp.definition.people import Question
+from webapp.errors import Refusal
+from webapp.participation.saving import BAD_TOKEN
+from webapp.storage import db
+from webapp.storage.models import Participant
+from webapp.studies import design_of, lock
+
+Answer = str | float | None
+MAX_ANSWER_LENGTH = 5_000
+
+
+def unanswered(participant: Participant) -> list[Question]:
+    questions = design_of(participant.version).definition.questionnaire
+    return [question for question in questions if question.name not in participant.answers]
+
+
+def save_answers(participant: Participant, given: Mapping[str, Answer]) -> None:
+    """None skips an optional question. A question that is already answered keeps its answer.
+
+    A closed study still takes answers: they stand between a finished participant and their code.
+    """
+    questions = {
+        each.name: each for each in design_of(participant.version).definition.questionnaire
+    }
+    for name, answer in given.items():
+        if fault := _fault(questions.get(name), answer):
+            raise Refusal(422, "invalid_answer", f"The answer to {name!r} {fault}.")
+    lock(participant.study)
+    db.session.refresh(participant)
+    if participant.withdrawn_at is not None:
+        raise Refusal(*BAD_TOKEN)
+    participant.answers = {**given, **participant.answers}
+    if any(answer in questions[name].screen_out for name, answer in participant.answers.items()):
+        participant.outcome = participant.outcome or "screened_out"
+    db.session.commit()
+
+
+def _fault(question: Question | None, answer: Answer) -> str | None:
+    if question is None:
+        return "belongs to no question"
+    if answer is None or (isinstance(answer, str) and not answer.strip()):
+        return "is required" if question.required else None
+    if question.kind == "number":
+        return "must be a number" if isinstance(answer, str) else None
+    if question.kind == "choice":
+        return None if answer in question.choices else "must be one of its choices"
+    if not isinstance(answer, str) or len(answer) > MAX_ANSWER_LENGTH or "\0" in answer:
+        return f"must be a text of up to {MAX_ANSWER_LENGTH:,} characters"
+    return None

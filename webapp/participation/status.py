@@ -1,0 +1,44 @@
+"""Where a participant stands, as SQL, so that saving a trial need not update anything else."""
+
+from sqlalchemy import ColumnElement, and_, case, func, or_, select
+
+from webapp.storage.models import Participant, Trial, now
+
+STATUSES = ("active", "completed", "abandoned", "screened_out", "withdrawn")
+
+
+def stored_trials() -> ColumnElement[int]:
+    own = select(func.count()).where(Trial.participant_id == Participant.id)
+    return own.correlate(Participant).scalar_subquery()
+
+
+def trials_done() -> ColumnElement[int]:
+    """Like `stored_trials`, but quick for those who are known to have completed."""
+    return case(
+        (Participant.completed_at.is_not(None), Participant.trial_count), else_=stored_trials()
+    )
+
+
+def last_trial_at() -> ColumnElement[float]:
+    own = select(Trial.saved_at).where(Trial.participant_id == Participant.id)
+    return own.order_by(Trial.position.desc()).limit(1).correlate(Participant).scalar_subquery()
+
+
+def is_completed() -> ColumnElement[bool]:
+    """All trials are stored. `completed_at` is filled in later, and only saves the counting."""
+    return or_(
+        Participant.completed_at.is_not(None),
+        and_(Participant.trial_count > 0, stored_trials() >= Participant.trial_count),
+    )
+
+
+def status() -> ColumnElement[str]:
+    """One of `STATUSES`. Exclusion is separate: see `Participant.exclusion_reason`."""
+    cutoff = now() - Participant.patience
+    return case(
+        (Participant.withdrawn_at.is_not(None), "withdrawn"),
+        (Participant.outcome == "screened_out", "screened_out"),
+        (is_completed(), "completed"),
+        (or_(Participant.seen_at >= cutoff, last_trial_at() >= cutoff), "active"),
+        else_="abandoned",
+    )

@@ -1,0 +1,1 @@
+"""From stored trials to what `analysis` takes and gives."""

@@ -1,0 +1,97 @@
+"""Who has taken part and how far they got: the list, the funnel and the balance."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sqlalchemy import ColumnElement, select
+
+from webapp.participation.places import in_cohort
+from webapp.participation.status import status, trials_done
+from webapp.results.quality import Flag, flags
+from webapp.results.selection import Selection
+from webapp.storage import db
+from webapp.storage.models import Participant, Study, Tally, Task, Turnaway
+
+DROPOUT_POINTS = 100
+
+
+@dataclass(slots=True)
+class Entry:
+    id: int
+    pseudonym: str
+    kind: str
+    task: Task
+    condition: str
+    status: str
+    trials: int
+    trial_count: int
+    entered_at: float
+    exclusion_reason: str | None
+    in_cohort: bool
+    signals: dict[str, float] | None
+
+    @property
+    def flags(self) -> list[Flag]:
+        return flags(self.signals, self.task) if self.signals else []
+
+    @property
+    def standing(self) -> str:
+        """The status, unless they are excluded."""
+        return "excluded" if self.exclusion_reason else self.status
+
+
+def roster(study: Study, which: ColumnElement[bool]) -> list[Entry]:
+    """Newest first."""
+    people: Any = (
+        select(Participant.id, Participant.pseudonym, Participant.kind, Participant.task)
+        .add_columns(Participant.condition, status(), trials_done(), Participant.trial_count)
+        .add_columns(Participant.entered_at, Participant.exclusion_reason, in_cohort(study))
+        .add_columns(Tally.signals)
+        .outerjoin(Tally)
+        .where(which)
+        .order_by(Participant.id.desc())
+    )
+    return [Entry(*row) for row in db.session.connection().execute(people)]
+
+
+def funnel(study: Study, selection: Selection, people: list[Entry]) -> dict[str, int]:
+    """How many reached each stage. Only real visitors are counted when they turn away."""
+    reasons = select(Turnaway.reason, Turnaway.count).filter_by(study_id=study.id)
+    turned = (
+        dict(db.session.execute(reasons).tuples().all())
+        if selection.people in ("real", "all")
+        else {}
+    )
+    return {
+        "Entered": len(people),
+        "Saved a trial": sum(each.trials > 0 for each in people),
+        "Passed halfway": sum(0 < each.trial_count <= 2 * each.trials for each in people),
+        "Completed": sum(each.status == "completed" for each in people),
+    } | {
+        f"Turned away: {reason.replace('_', ' ')}": count
+        for reason, count in sorted(turned.items())
+    }
+
+
+def balance(people: list[Entry], conditions: list[str]) -> dict[str, Counter[str]]:
+    """Standings by condition, among those whom the current version counts."""
+    counts: dict[str, Counter[str]] = {name: Counter() for name in conditions}
+    for each in people:
+        if each.in_cohort:
+            counts.setdefault(each.condition, Counter())[each.standing] += 1
+    return counts
+
+
+def retention(people: list[Entry]) -> list[float]:
+    """From the first trial to the last, the share who got that far, of those who have stopped."""
+    ended = [
+        each for each in people if each.status in ("completed", "abandoned") and each.trial_count
+    ]
+    if not ended:
+        return []
+    reached = np.sort([each.trials / each.trial_count for each in ended])
+    left = np.searchsorted(reached, np.linspace(0, 1, DROPOUT_POINTS + 1))
+    shares: list[float] = (1 - left / len(ended)).tolist()
+    return shares

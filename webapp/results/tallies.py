@@ -1,0 +1,183 @@
+"""Adding new trials to each participant's running sums.
+
+A tally lists the trials in it, so any number of workers can write one: whoever writes last leaves
+a correct tally, and one that is short is found and topped up.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Row, and_, delete, func, or_, select, update
+
+from analysis.scores import COUNT_SCORES, ROLE_SCORES, SCORES, Scorer
+from webapp.participation.answers import unpack_answers, unpack_body
+from webapp.participation.checks import passes_check
+from webapp.participation.status import last_trial_at, stored_trials
+from webapp.results.predictions import Basis, basis_of, stored_predictions
+from webapp.results.quality import repeat_signals, trial_signals
+from webapp.storage import db
+from webapp.storage.connections import upsert
+from webapp.storage.models import Participant, Stimulus, Study, Tally, Task, Trial, Version
+from webapp.studies import design_of
+
+SCORE_NAMES: dict[Task, Sequence[str]] = {
+    "lasso": SCORES,
+    "count": COUNT_SCORES,
+    "roles": ROLE_SCORES,
+}
+
+
+@dataclass
+class _Running:
+    """`sums` is (models, scores + 1); its last column counts the judgments scored."""
+
+    person: Row[Any]
+    sums: NDArray[np.float64]
+    positions: set[int] = field(default_factory=set)
+    signals: Counter[str] = field(default_factory=Counter)
+    repeated: bool = False
+
+
+def unpack_sums(stored: Sequence[bytes], task: Task, basis: Basis) -> NDArray[np.float64]:
+    """(tallies, models, scores + 1)."""
+    shape = (len(stored), len(basis.models), len(SCORE_NAMES[task]) + 1)
+    return np.frombuffer(b"".join(stored), "<f8").reshape(shape)
+
+
+def behind(study: Study) -> list[int]:
+    """The participants who have trials that their tally lacks."""
+    tallied = func.coalesce(Tally.trials, 0)
+    people = (
+        select(Participant.id)
+        .outerjoin(Tally, _is_current(basis_of(study)))
+        .where(Participant.study_id == study.id, tallied < Participant.trial_count)
+        .where(tallied < stored_trials())
+    )
+    return list(db.session.scalars(people))
+
+
+def update_tallies(study: Study, participant_ids: list[int]) -> bool:
+    """Add these people's trials whose predictions are ready. Return whether there were any."""
+    basis = basis_of(study)
+    running = _load(participant_ids, basis)
+    batches: dict[tuple[int, Task], list[tuple[_Running, bytes]]] = defaultdict(list)
+    changed = {}
+    for trial in _new_trials(participant_ids, basis):
+        tally = running.get(trial.participant_id)
+        if tally is None or trial.position in tally.positions:
+            continue
+        changed[trial.participant_id] = tally
+        tally.positions.add(trial.position)
+        if trial.purpose == "check":
+            _add_check(tally, trial)
+        else:
+            tally.signals.update(trial_signals(unpack_body(trial.body), tally.person.task))
+            tally.repeated |= trial.presentation > 1
+            batches[trial.stimulus_id, tally.person.task].append((tally, trial.answer))
+    for (stimulus_id, task), batch in batches.items():
+        _add_scores(_scorer(stimulus_id, basis), task, batch)
+    if changed:
+        _store(list(changed.values()), basis)
+    return bool(changed)
+
+
+def _is_current(basis: Basis) -> Any:
+    return and_(Tally.participant_id == Participant.id, Tally.basis == basis.key)
+
+
+def _load(participant_ids: list[int], basis: Basis) -> dict[int, _Running]:
+    rows = db.session.execute(
+        select(Participant.id, Participant.task, Participant.trial_count, Participant.version_id)
+        .add_columns(Tally.sums, Tally.positions, Tally.signals)
+        .outerjoin(Tally, _is_current(basis))
+        .where(Participant.id.in_(participant_ids))
+    )
+    return {
+        row.id: _Running(row, np.zeros((len(basis.models), len(SCORE_NAMES[row.task]) + 1)))
+        if row.sums is None
+        else _Running(
+            row,
+            unpack_sums([row.sums], row.task, basis)[0].copy(),
+            set(row.positions),
+            Counter(row.signals),
+        )
+        for row in rows
+    }
+
+
+def _new_trials(participant_ids: list[int], basis: Basis) -> Sequence[Row[Any]]:
+    trials = (
+        select(Trial.participant_id, Trial.position, Trial.stimulus_id, Trial.presentation)
+        .add_columns(Trial.answer, Trial.body, Stimulus.purpose)
+        .select_from(Participant)
+        .outerjoin(Tally, _is_current(basis))
+        .join(Trial, Trial.participant_id == Participant.id)
+        .join(Stimulus, Stimulus.id == Trial.stimulus_id)
+        .where(Participant.id.in_(participant_ids))
+        .where(Trial.position >= func.coalesce(Tally.frontier, 0))
+        .where(or_(Stimulus.predicted == basis.key, Stimulus.purpose == "check"))
+    )
+    return db.session.execute(trials).all()
+
+
+def _add_check(tally: _Running, trial: Row[Any]) -> None:
+    design = design_of(db.session.get_one(Version, tally.person.version_id))
+    passed = passes_check(trial.answer, tally.person.task, design.items[trial.stimulus_id].expected)
+    tally.signals.update(checks=1, checks_failed=int(not passed))
+
+
+def _add_scores(scorer: Scorer, task: Task, batch: list[tuple[_Running, bytes]]) -> None:
+    score = {"lasso": scorer.groupings, "count": scorer.counts, "roles": scorer.roles}[task]
+    scores = score(unpack_answers([answer for _, answer in batch], task))
+    scored = ~np.isnan(scores[:, :, :1])
+    added = np.concatenate([np.where(scored, scores, 0), scored], axis=2)
+    for (tally, _), each in zip(batch, added, strict=True):
+        tally.sums += each
+
+
+@lru_cache(maxsize=512)
+def _scorer(stimulus_id: int, basis: Basis) -> Scorer:
+    found = stored_predictions(db.session.get_one(Stimulus, stimulus_id).points, basis.options)
+    in_order = [found[name] for name in basis.models]
+    return Scorer([None if isinstance(each, str) else each for each in in_order])
+
+
+def _store(tallies: list[_Running], basis: Basis) -> None:
+    rows = [_row(tally, basis) for tally in sorted(tallies, key=lambda each: each.person.id)]
+    insert = upsert(Tally)
+    replace = {name: insert.excluded[name] for name in rows[0] if name != "participant_id"}
+    connection = db.session.connection()
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=["participant_id"], set_=replace), rows
+    )
+    done = [each.person.id for each in tallies if len(each.positions) >= each.person.trial_count]
+    if done:
+        unmarked = and_(Participant.id.in_(done), Participant.completed_at.is_(None))
+        connection.execute(update(Participant).where(unmarked).values(completed_at=last_trial_at()))
+    withdrawn = select(Participant.id).where(
+        Participant.id.in_([tally.person.id for tally in tallies]),
+        Participant.withdrawn_at.is_not(None),
+    )
+    connection.execute(delete(Tally).where(Tally.participant_id.in_(withdrawn)))
+    db.session.commit()
+
+
+def _row(tally: _Running, basis: Basis) -> dict[str, Any]:
+    signals: dict[str, float] = dict(tally.signals)
+    if tally.repeated and tally.person.task == "lasso":
+        signals |= repeat_signals(tally.person.id)
+    return {
+        "participant_id": tally.person.id,
+        "basis": basis.key,
+        "trials": len(tally.positions),
+        "frontier": next(position for position in count() if position not in tally.positions),
+        "signals": signals,
+        "positions": sorted(tally.positions),
+        "sums": tally.sums.astype("<f8").tobytes(),
+    }

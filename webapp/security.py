@@ -1,0 +1,99 @@
+"""The protections that apply to every request."""
+
+from datetime import timedelta
+
+from flask import Flask, Response, abort, current_app, request
+from flask.sessions import SecureCookieSessionInterface
+from flask_limiter import Limiter
+from flask_limiter.util import get_remote_address
+from flask_login import LoginManager
+from flask_wtf import CSRFProtect
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from webapp import accounts
+from webapp.storage.models import User
+
+MAX_BODY_BYTES = 4 * 2**20
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # links hold recruiters' IDs
+    "Cache-Control": "no-store",
+}
+
+# Counts live in each process's memory, so that no address is ever stored.
+limiter = Limiter(get_remote_address, storage_uri="memory://")
+csrf = CSRFProtect()
+
+
+class _Sessions(SecureCookieSessionInterface):
+    """The cookie follows the scheme and the prefix that the request came by."""
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+
+def protect(app: Flask, proxies: int) -> None:
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=14),
+        SESSION_REFRESH_EACH_REQUEST=False,
+        SESSION_COOKIE_NAME="dotlab",
+        SESSION_COOKIE_SAMESITE="Lax",
+        WTF_CSRF_CHECK_DEFAULT=False,
+        WTF_CSRF_TIME_LIMIT=None,  # a dashboard stays open for hours
+    )
+    app.session_interface = _Sessions()
+    if proxies:
+        app.wsgi_app = ProxyFix(  # type: ignore[method-assign]
+            app.wsgi_app, x_for=proxies, x_proto=1, x_host=1, x_prefix=1
+        )
+    logins = LoginManager(app)
+    logins.session_protection = None  # it would put a hash of the address in the cookie
+    logins.user_loader(accounts.user_by_session)
+    logins.request_loader(lambda _request: _token_user())
+    limiter.init_app(app)
+    csrf.init_app(app)
+    app.before_request(_guard)
+    app.after_request(_add_headers)
+
+
+def bearer_token() -> str | None:
+    given = request.authorization
+    return given.token if given is not None and given.type == "bearer" else None
+
+
+def _token_user() -> User | None:
+    token = bearer_token()
+    return accounts.user_by_api_token(token) if token else None
+
+
+def _guard() -> None:
+    if request.endpoint in (None, "static"):
+        return
+    view = current_app.view_functions[request.endpoint]
+    access = getattr(view, "access", None)
+    if access is None:
+        abort(403, "This page declares no access rule.")
+    if "\0" in request.path or b"%00" in request.query_string:
+        abort(400, "The address holds a null character.")
+    # A view raises its own limit with `view.max_bytes`; the form is read just below.
+    request.max_content_length = getattr(view, "max_bytes", MAX_BODY_BYTES)
+    if access == "cookieless" or request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    if _token_user() is None:
+        csrf.protect()
+    if any("\0" in value for _, value in request.form.items(multi=True)):
+        abort(400, "The form holds a null character.")
+
+
+def _add_headers(response: Response) -> Response:
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response

@@ -1,0 +1,77 @@
+"""The web server, the job workers and the live scorer, as services for the supervisor."""
+
+import os
+import socket
+from collections.abc import Callable
+from functools import partial
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from webapp.jobs.queue import Queue
+from webapp.jobs.upkeep import keep_up
+from webapp.storage import db
+
+Services = dict[str, Callable[[], None]]
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """The supervisor holds the socket, so that requests wait while the web server restarts."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except OSError as error:
+        raise OSError(f"cannot listen on {host}:{port}; try another --port. {error}") from None
+
+
+def web_service(app: Flask, listener: socket.socket, processes: int) -> Services:
+    options = {
+        "bind": f"fd://{listener.fileno()}",
+        "workers": processes,
+        "worker_class": "gthread",
+        "threads": 8,
+        "worker_connections": 4000,
+        "keepalive": 5,
+        "graceful_timeout": 10,
+        "loglevel": "warning",
+        "forwarded_allow_ips": "",  # forwarded headers count only with --proxies
+        "control_socket_disable": True,
+    }
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Flask:
+            return app
+
+    return {"web": lambda: Server().run()}
+
+
+def worker_services(app: Flask, processes: int) -> Services:
+    services: Services = {f"jobs-{n + 1}": partial(_consume, app) for n in range(processes)}
+    return services | {"scores": partial(_score, app)}
+
+
+def close_connections(app: Flask) -> None:
+    """Children must not inherit a database connection."""
+    with app.app_context():
+        db.engine.dispose()
+
+
+def _consume(app: Flask) -> None:
+    os.nice(10)  # saving trials comes first
+    consumer = Queue(app).huey.create_consumer(
+        periodic=False,
+        initial_delay=0.05,
+        max_delay=0.2,
+        shutdown_timeout=3,
+        graceful_signal="TERM",
+    )
+    consumer.run()
+
+
+def _score(app: Flask) -> None:
+    os.nice(5)
+    keep_up(app)

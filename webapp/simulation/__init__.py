@@ -1,0 +1,1 @@
+"""Simulated participants, who take a study through its HTTP interface."""

@@ -1,0 +1,102 @@
+"""Opening the database, and the few things that SQLite and PostgreSQL do differently."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from flask import Flask
+from sqlalchemy import event, select, text
+from sqlalchemy.dialects import postgresql, sqlite
+
+from webapp.folders import MIGRATIONS
+from webapp.settings import Settings
+from webapp.storage import Base, db
+from webapp.storage.models import Setting
+
+SQLITE_PRAGMAS = (
+    "busy_timeout = 30000",
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",  # withdrawn answers are overwritten, not just unlinked
+    "journal_size_limit = 67108864",
+)
+MIGRATION_LOCK = 0xD071AB
+
+
+def connect(app: Flask, settings: Settings) -> None:
+    """Attach the database to `app`, bring its tables up to date and load its secret key."""
+    url = settings.url
+    on_sqlite = url.get_backend_name() == "sqlite"
+    if on_sqlite:
+        settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    app.config["SQLALCHEMY_DATABASE_URI"] = url
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
+        "hide_parameters": True,  # they would put tokens and IDs in the log
+        "pool_pre_ping": not on_sqlite,
+        "pool_size": 8,
+        "max_overflow": 24,
+    }
+    db.init_app(app)
+    with app.app_context():
+        if on_sqlite:
+            event.listen(db.engine, "connect", _configure_sqlite)
+        migrate()
+        app.secret_key = _secret_key()
+
+
+def is_sqlite() -> bool:
+    return db.engine.dialect.name == "sqlite"
+
+
+def upsert(table: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that has the `on_conflict_...` methods."""
+    return sqlite.insert(table) if is_sqlite() else postgresql.insert(table)
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Make `db.session` read one unchanging state, while others go on writing. Only read in it."""
+    db.session.commit()
+    if is_sqlite():
+        db.session.execute(text("BEGIN"))
+    else:
+        db.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+    db.session.expire_all()
+    try:
+        yield
+    finally:
+        db.session.rollback()
+
+
+def migrate() -> None:
+    """Apply missing migrations in one transaction, one process at a time."""
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    with db.engine.begin() as connection:
+        connection.exec_driver_sql(
+            "BEGIN IMMEDIATE" if is_sqlite() else f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"
+        )
+        config.attributes["connection"] = connection
+        try:
+            command.upgrade(config, "head")
+        except CommandError as error:
+            raise ValueError(f"a newer dotlab wrote this database: upgrade ({error})") from None
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    for pragma in SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _secret_key() -> str:
+    stored = select(Setting.value).filter_by(name="secret_key")
+    if db.session.scalar(stored) is None:
+        fresh = upsert(Setting).values(name="secret_key", value=secrets.token_urlsafe(48))
+        db.session.execute(fresh.on_conflict_do_nothing())
+        db.session.commit()
+    return db.session.scalars(stored).one()

@@ -1,0 +1,193 @@
+"""Creating, revising, opening and deleting studies. Callers commit."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from sqlalchemy import delete, select, update
+
+from webapp import audit
+from webapp.definition import Definition
+from webapp.definition.patterns import Box, StudyPattern, study_patterns
+from webapp.storage import db
+from webapp.storage.models import (
+    Job,
+    Membership,
+    Participant,
+    Purpose,
+    State,
+    Stimulus,
+    Study,
+    User,
+    Version,
+)
+
+NEXT_STATES: dict[State, tuple[State, ...]] = {
+    "draft": ("open",),
+    "open": ("paused", "closed"),
+    "paused": ("open", "closed"),
+    "closed": ("open",),
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    """A stimulus as one version uses it."""
+
+    id: int
+    set: str
+    purpose: Purpose
+    dots: int
+    box: Box
+    expected: list[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A version's contents. `items` is keyed by stimulus id, in the definition's order."""
+
+    definition: Definition
+    items: dict[int, Item]
+
+
+def design_of(version: Version) -> Design:
+    """Cached: a version never changes."""
+    return _load_design(version.uid)
+
+
+def find_study(slug: str) -> Study:
+    study = db.session.scalar(select(Study).filter_by(slug=slug))
+    if study is None:
+        known = ", ".join(db.session.scalars(select(Study.slug).order_by(Study.slug))) or "none"
+        raise ValueError(f"there is no study {slug!r}; the studies here are: {known}")
+    return study
+
+
+def create_study(slug: str, definition: Definition, owner: User | None = None) -> Study:
+    """A draft. Without an owner, only administrators see it."""
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", slug):
+        raise ValueError("a study's short name is up to 60 lower-case letters, digits and hyphens")
+    if db.session.scalar(select(Study.id).filter_by(slug=slug)):
+        raise ValueError(f"the short name {slug!r} is taken: choose another")
+    patterns = study_patterns(definition)
+    study = Study(slug=slug, title=definition.title)
+    db.session.add(study)
+    db.session.flush()
+    if owner is not None:
+        db.session.add(Membership(study_id=study.id, user_id=owner.id, role="owner"))
+    _add_version(study, definition, patterns, number=1, cohort=1)
+    audit.record(study, "created the study")
+    return study
+
+
+def revise(study: Study, definition: Definition) -> None:
+    """Replace a draft, with its trial runs; give any other study a new version."""
+    if definition == design_of(study.version).definition:
+        return
+    patterns = study_patterns(definition)
+    lock(study)
+    current = study.version
+    if study.state == "draft":
+        db.session.expunge(current)
+        for table in (Participant, Version, Stimulus, Job):
+            db.session.execute(delete(table).filter_by(study_id=study.id))
+        number = cohort = 1
+        audit.record(study, "edited the draft")
+    else:
+        number = current.number + 1
+        cohort = current.cohort if definition.same_design(design_of(current).definition) else number
+        audit.record(study, "made a new version", f"version {number}")
+    _add_version(study, definition, patterns, number, cohort)
+
+
+def set_state(study: Study, state: State) -> None:
+    lock(study)
+    if state == study.state:
+        return
+    if state not in NEXT_STATES[study.state]:
+        allowed = " or ".join(NEXT_STATES[study.state])
+        raise ValueError(f"this study is {study.state}, so it can only become {allowed}")
+    study.state = state
+    audit.record(study, "changed the state", state)
+
+
+def use_weights(study: Study, weights: dict[str, Any] | None) -> None:
+    """Score this study with refitted cohesion weights, or with the shipped ones again."""
+    study.weights = weights
+    mark_changed(study.id)
+    audit.record(study, "chose the refitted weights" if weights else "chose the shipped weights")
+
+
+def delete_study(study: Study) -> None:
+    """Remove the study with all its versions, participants and trials."""
+    audit.record(None, "deleted a study", study.slug)
+    db.session.execute(delete(Study).filter_by(id=study.id))
+
+
+def lock(study: Study) -> None:
+    """Hold off other changes and entries until the commit, and reread the study."""
+    db.session.execute(update(Study).filter_by(id=study.id).values(revision=Study.revision))
+    db.session.expire(study)
+
+
+def mark_changed(study_id: int) -> None:
+    """Tell background analyses that stored answers were excluded, restored or removed."""
+    db.session.execute(update(Study).filter_by(id=study_id).values(revision=Study.revision + 1))
+
+
+def _add_version(
+    study: Study, definition: Definition, patterns: list[StudyPattern], number: int, cohort: int
+) -> None:
+    stimuli = _store_stimuli(study, patterns, number)
+    items = [
+        Item(row.id, each.set_name, each.purpose, len(each.points), each.box, each.expected)
+        for row, each in zip(stimuli, patterns, strict=True)
+    ]
+    db.session.add(
+        Version(
+            study_id=study.id,
+            number=number,
+            cohort=cohort,
+            definition=definition.to_dict(),
+            stimuli=[vars(item) for item in items],
+        )
+    )
+    study.title, study.version_number = definition.title, number
+    db.session.flush()
+    db.session.expire(study, ["version"])
+
+
+def _store_stimuli(study: Study, patterns: list[StudyPattern], version: int) -> list[Stimulus]:
+    """Reuse unchanged patterns. New dots under an old name become NAME@vVERSION."""
+    earlier = db.session.scalars(select(Stimulus).filter_by(study_id=study.id)).all()
+    taken = {(row.purpose, row.name) for row in earlier}
+    same = {
+        (row.purpose, name, row.coordinates): row
+        for row in earlier
+        for name in (row.name, re.sub(r"(@v\d+)+$", "", row.name))
+    }
+    rows = []
+    for pattern in patterns:
+        name, coordinates = pattern.name, pattern.points.astype("<f8").tobytes()
+        row = same.get((pattern.purpose, name, coordinates))
+        if row is None:
+            while (pattern.purpose, name) in taken:
+                name += f"@v{version}"
+            taken.add((pattern.purpose, name))
+            row = Stimulus(
+                study_id=study.id, purpose=pattern.purpose, name=name, coordinates=coordinates
+            )
+        rows.append(row)
+    db.session.add_all(rows)
+    db.session.flush()
+    return rows
+
+
+@lru_cache(maxsize=64)
+def _load_design(uid: str) -> Design:
+    stored = select(Version.definition, Version.stimuli).filter_by(uid=uid)
+    definition, stimuli = db.session.execute(stored).one()
+    items = {item.id: item for item in msgspec.convert(stimuli, list[Item])}
+    return Design(Definition.model_validate(definition), items)
