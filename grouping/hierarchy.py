@@ -7,10 +7,10 @@ at which each dot joins the next one in that order. Higher joins come first.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from grouping.compiled import kernel
-from grouping.labels import Labels, from_components
+from grouping.labels import Labels
 from grouping.points import Points
 from grouping.prediction import Nesting
 
@@ -35,12 +35,11 @@ class Levels:
     def nesting(self, row: int) -> Nesting:
         return Nesting(self.orders[row], self.joins[row], self.counts[row])
 
-    def cut(self, levels: ArrayLike) -> Labels:
-        """(s, n) labels: one level of each dendrogram."""
-        components = np.zeros(self.orders.shape, np.int32)
-        breaks = self.joins > np.asarray(levels)[:, None]
-        components[np.arange(len(breaks))[:, None], self.orders[:, 1:]] = breaks.cumsum(axis=1)
-        return from_components(components)
+    def cut(self, rows: NDArray[np.intp], levels: NDArray[np.intp]) -> Labels:
+        """(k, n) labels, for k pairs of a dendrogram and one of its levels."""
+        labels = np.empty((len(rows), self.orders.shape[1]), np.int32)
+        _cut(self.orders, self.joins, rows, levels, np.empty(labels.shape[1], np.int32), labels)
+        return labels
 
 
 def find_levels(points: Points, orders: Indices, heights: Floats, tolerances: Floats) -> Levels:
@@ -102,6 +101,24 @@ def _sweep(
                 runs[start, axis] = runs[end, axis] = runs[gap, axis] + apart * right / (left + right)
             runs[start, 2] = runs[end, 2] = left + right
             scatter[row, level], parts[row, level] = within, len(points) - 1 - rank
+
+
+@kernel
+def _cut(
+    orders: Indices, joins: Indices, rows: NDArray[np.intp], levels: NDArray[np.intp], numbers: Indices, labels: Labels
+) -> None:
+    """`numbers` holds each run's label: 0 for a lone dot, and -1 until its first dot is met."""
+    for index in range(len(rows)):
+        row, run, count = rows[index], -1, 0
+        for place in range(len(numbers)):
+            continues = place > 0 and joins[row, place - 1] <= levels[index]
+            run += not continues
+            labels[index, orders[row, place]], numbers[run] = run, -int(continues)
+        for dot in range(len(numbers)):
+            if numbers[labels[index, dot]] < 0:
+                count += 1
+                numbers[labels[index, dot]] = count
+            labels[index, dot] = numbers[labels[index, dot]]
 
 
 def normalised(points: Points) -> tuple[Points, float]:

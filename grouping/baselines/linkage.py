@@ -19,7 +19,7 @@ def predict(names: Sequence[str], points: Points, options: Options) -> dict[str,
     trees = [_dendrogram(points, method) for method in names]
     orders, distances = (np.array(part) for part in zip(*trees, strict=True))
     levels = find_levels(points, orders, -distances, TOLERANCE * distances)
-    guesses = levels.cut(levels.elbows)
+    guesses = levels.cut(np.arange(len(names)), levels.elbows)
     return {name: Prediction(guesses[row], levels.nesting(row)) for row, name in enumerate(names)}
 
 

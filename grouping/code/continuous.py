@@ -7,19 +7,18 @@ from scipy.spatial import Delaunay
 from grouping.code.discs import disc_trees
 from grouping.code.merging import merge
 from grouping.code.saddles import find_links
+from grouping.code.spreads import Spreads
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
 
 
-def continuous_trees(
-    points: Points, log_peaks: Floats, reaches: Floats, powers: NDArray[np.int64]
-) -> tuple[Indices, Floats]:
+def continuous_trees(spreads: Spreads) -> tuple[Indices, Floats]:
+    points, log_peaks, reaches, powers = spreads.arrays
     n = len(points)
-    orders, heights, partners = disc_trees(points, log_peaks, reaches, powers, False)
-    heights = heights.copy()
+    orders, heights, partners = disc_trees(spreads, False)
     neighbours = _neighbour_pairs(points)
     for row, power in enumerate(powers.tolist()):
-        tree = np.column_stack([orders[row, 1:], partners[row]])
+        tree = np.column_stack([orders[row, 1:], partners[row, orders[row, 1:]]])
         pairs = np.concatenate([neighbours, tree])
         room = 4 * len(pairs) + 16
         dots = np.array([points[:, 0], points[:, 1], log_peaks[row], 1 / reaches[row]])
@@ -45,7 +44,7 @@ def continuous_trees(
             links,
         )
         links[count : count + n - 1, :2], links[count : count + n - 1, 2] = tree, heights[row]
-        merge(links[: count + n - 1], counts[0], orders[row], heights[row])
+        orders[row], heights[row] = merge(links[: count + n - 1], int(counts[0]), (1, n))
     return orders, heights
 
 

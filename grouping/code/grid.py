@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from grouping.compiled import inner, kernel
 from grouping.code.merging import merge
-from grouping.code.sampling import TRUSTED, laplace_sum, log_surface, normal_sum
+from grouping.code import sampling
+from grouping.code.spreads import Spreads
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
 
@@ -21,10 +22,10 @@ def check_grid(points: Points, grid: tuple[int, int]) -> None:
     limit = min(MAX_SAMPLES, MAX_SAMPLES_TIMES_DOTS // len(points))
     if width * height > limit:
         raise ValueError(
-            f"a grid for {len(points):,} dots has at most {limit:,} points, not {width} × {height}: "
-            "use a smaller grid, or none"
+            f"a grid for {len(points):,} dots has at most {limit:,} points, not "
+            f"{width} × {height}: use a smaller grid, or none"
         )
-    outside = (points < 0) | (points > grid)
+    outside = (points < 0) | (points >= grid)
     if outside.any():
         dot = int(outside.any(axis=1).argmax())
         raise ValueError(
@@ -33,121 +34,93 @@ def check_grid(points: Points, grid: tuple[int, int]) -> None:
         )
 
 
-def grid_trees(
-    points: Points, log_peaks: Floats, reaches: Floats, powers: NDArray[np.int64]
-) -> tuple[Indices, Floats]:
+def grid_trees(spreads: Spreads) -> tuple[Indices, Floats]:
     """Dendrograms of s surfaces, with 4-connected regions and each dot at its nearest sample."""
-    # Outside the dots' bounding box every spread falls, so no regions meet there first. The one
-    # sample more on each side becomes a wall.
-    nearest = np.rint(points)
+    # Outside the dots' bounding box every spread falls, so no regions meet there first. One more
+    # sample on each side makes room for a wall.
+    points = spreads.points
     corner = np.floor(points.min(axis=0)) - 1
-    xs, ys = map(np.arange, corner, np.ceil(points.max(axis=0)) + 2)
-    cells = ((nearest - corner) @ (1, len(xs))).astype(np.int64)
-    orders, heights = np.empty(reaches.shape, np.int32), np.empty((len(powers), len(points) - 1))
-    for power, add_up in ((1, laplace_sum), (2, normal_sum)):
-        rows = np.flatnonzero(powers == power)
-        for row, surface in zip(
-            rows, add_up(points, log_peaks[rows], reaches[rows], xs, ys), strict=True
-        ):
-            if _flood(surface, cells, TRUSTED, orders[row], heights[row]):
-                np.log(heights[row], out=heights[row])
-            else:
-                logs = log_surface(points, log_peaks[row], reaches[row], power, True, xs, ys)
-                _flood(logs, cells, -math.inf, orders[row], heights[row])
+    xs, ys = map(np.arange, corner.tolist(), (points.max(axis=0) + 2).tolist())
+    cells = ((np.rint(points) - corner) @ (1, len(xs))).astype(np.int64)
+    orders, heights = _flood(sampling.sums(spreads, xs, ys), cells, sampling.TRUSTED)
+    underflowed = np.isinf(heights).any(axis=1)
+    heights = np.log(np.abs(heights))
+    for row in underflowed.nonzero()[0]:
+        one = slice(row, row + 1)
+        orders[one], heights[one] = _flood(sampling.logs(spreads[one], True, xs, ys), cells, -np.inf)
     return orders, heights
 
 
-def _flood(
-    surface: Floats, cells: NDArray[np.int64], floor: float, order: Indices, heights: Floats
-) -> bool:
-    """Fill in the dendrogram, and say whether the samples above `floor` connect all dots."""
-    links, hills = np.empty((surface.size + len(cells), 3)), np.zeros(surface.size, np.int32)
-    passes = np.zeros(surface.size, np.int8)
-    link_count, node_count = _find_links(
-        surface.ravel(), surface.shape[1], cells, floor, hills, passes, links
-    )
-    return merge(links[:link_count], node_count, order, heights)
+def _flood(surfaces: Floats, cells: NDArray[np.int64], floor: float) -> tuple[Indices, Floats]:
+    """Dendrograms from the samples above `floor`. The surfaces are laid end to end, as one."""
+    count, height, width = surfaces.shape
+    samples, marks = surfaces.ravel(), np.zeros(surfaces.size, bool)
+    _mark_passes(samples, height, width, floor, marks)
+    starts = (cells + height * width * np.arange(count)[:, None]).ravel()
+    passes = marks.nonzero()[0]
+    links, hills = np.empty((len(starts) + 3 * len(passes), 3)), np.zeros(surfaces.size, np.int32)
+    link_count, node_count = _link(samples, width, floor, starts, passes, hills, links)
+    return merge(links[:link_count], node_count, (count, len(cells)))
 
 
 @kernel
-def _find_links(
-    surface: Floats,
-    width: int,
-    cells: NDArray[np.int64],
-    floor: float,
-    hills: Indices,
-    passes: NDArray[np.int8],
-    links: Floats,
-) -> tuple[int, int]:
-    size = len(surface)
-    for cell in range(width):
-        surface[cell] = surface[size - 1 - cell] = -math.inf
-    for cell in range(width, size, width):
-        surface[cell - 1] = surface[cell] = -math.inf
-    _mark_passes(surface, width, floor, passes)
-    link_count, node_count = 0, len(cells)
-    for dot in range(len(cells)):
-        if surface[cells[dot]] > floor:
-            hill = _climb(surface, width, cells[dot], hills, node_count)
-            node_count += hill == node_count
-            links[link_count, 0], links[link_count, 1], links[link_count, 2] = (
-                dot,
-                hill,
-                surface[cells[dot]],
-            )
-            link_count += 1
-    for cell in range(size):
-        if passes[cell]:
-            previous = -1
-            for step in (-width, -1, width, 1):
-                if surface[cell + step] > surface[cell] or (
-                    step > 0 and surface[cell + step] == surface[cell]
-                ):
-                    hill = _climb(surface, width, cell + step, hills, node_count)
-                    node_count += hill == node_count
-                    if 0 <= previous != hill:
-                        links[link_count, 0], links[link_count, 1], links[link_count, 2] = (
-                            previous,
-                            hill,
-                            surface[cell],
-                        )
-                        link_count += 1
-                    previous = hill
-    return link_count, node_count
+def _mark_passes(samples: Floats, height: int, width: int, floor: float, marks: NDArray[np.bool_]) -> None:
+    """Wall in each surface, and mark samples whose higher neighbours are not joined around them.
 
-
-@inner
-def _mark_passes(surface: Floats, width: int, floor: float, passes: NDArray[np.int8]) -> None:
-    """Mark samples whose higher neighbours are not connected around them. Later ones win ties."""
-    above, level, below, marks = surface, surface[width:], surface[2 * width :], passes[width + 1 :]
+    Of two equal samples, the later one counts as the higher.
+    """
+    for start in range(0, len(samples), height * width):
+        for i in range(width):
+            samples[start + i] = samples[start + (height - 1) * width + i] = -math.inf
+        for i in range(start, start + height * width, width):
+            samples[i] = samples[i + width - 1] = -math.inf
+    above, level, below, marked = samples, samples[width:], samples[2 * width :], marks[width + 1 :]
     for i in range(len(below) - 2):
         here = level[i + 1]
-        north, west, east, south = (
-            above[i + 1] > here,
-            level[i] > here,
-            level[i + 2] >= here,
-            below[i + 1] >= here,
-        )
-        arcs = (
-            (north & ~(east & (above[i + 2] > here)))
-            + (east & ~(south & (below[i + 2] >= here)))
-            + (south & ~(west & (below[i] >= here)))
-            + (west & ~(north & (above[i] > here)))
-        )
-        marks[i] = (arcs > 1) & (here > floor)
+        north, west = above[i + 1] > here, level[i] > here
+        east, south = level[i + 2] >= here, below[i + 1] >= here
+        # Going clockwise, an arc of higher samples ends at each of these that is true.
+        first = north & ~(east & (above[i + 2] > here))
+        second = east & ~(south & (below[i + 2] >= here))
+        third = south & ~(west & (below[i] >= here))
+        fourth = west & ~(north & (above[i] > here))
+        two_arcs = ((first | second) & (third | fourth)) | (first & second) | (third & fourth)
+        marked[i] = two_arcs & (here > floor)
+
+
+@kernel
+def _link(
+    samples: Floats, width: int, floor: float, starts: NDArray[np.int64], passes: NDArray[np.intp], hills: Indices, links: Floats
+) -> tuple[int, int]:
+    """Link each dot to its hilltop, and the hilltops around each pass. Count links and nodes."""
+    count, node_count = 0, len(starts)
+    for index in range(len(starts) + len(passes)):
+        is_dot = index < len(starts)
+        cell, previous = (starts[index], index) if is_dot else (passes[index - len(starts)], -1)
+        height = samples[cell]
+        for step in (0, -width, -1, width, 1):
+            higher = samples[cell + step] > height or (step > 0 and samples[cell + step] == height)
+            if (step == 0 and height > floor) if is_dot else higher:
+                hill = _climb(samples, width, cell + step, hills, node_count)
+                node_count += hill == node_count
+                if 0 <= previous != hill:
+                    links[count, 0], links[count, 1], links[count, 2] = previous, hill, height
+                    count += 1
+                previous = hill
+    return count, node_count
 
 
 @inner
-def _climb(surface: Floats, width: int, start: int, hills: Indices, unused: int) -> int:
+def _climb(samples: Floats, width: int, start: int, hills: Indices, unused: int) -> int:
     """The node of the hilltop above a sample. `hills` remembers them, and 0 means unknown."""
     cell = start
     while hills[cell] == 0:
         best = cell
         for step in (-1, -width):
-            if surface[cell + step] > surface[best]:
+            if samples[cell + step] > samples[best]:
                 best = cell + step
         for step in (1, width):
-            if surface[cell + step] >= surface[best]:
+            if samples[cell + step] >= samples[best]:
                 best = cell + step
         if best == cell:
             hills[cell] = unused

@@ -1,89 +1,116 @@
-"""Strength surfaces, sampled at the crossings of given columns and rows."""
+"""Strength surfaces, sampled at the crossings of given columns `xs` and rows `ys`."""
 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from grouping.compiled import kernel
+from grouping.code.spreads import Spreads
+from grouping.compiled import inner, kernel
 from grouping.hierarchy import Floats
 from grouping.points import Points
 
 # Factors are raised to this log, so that products never go subnormal, which is slow. Sums above
 # TRUSTED are none the worse for it.
 LOG_FLOOR = -345.0
-TRUSTED = math.exp(LOG_FLOOR + 80)
-# A term this far below the largest, in logs, is lost in rounding.
-NEGLIGIBLE = 42.0
-BLOCK = 32_768
+TRUSTED = math.exp(LOG_FLOOR + 60)
+# Samples worked on together: few enough to stay in the processor's first cache.
+BLOCK = 384
 
 
-def normal_sum(
-    points: Points, log_peaks: Floats, reaches: Floats, xs: Floats, ys: Floats
-) -> Floats:
-    """(s, rows, columns) sums of normal spreads, which separate into a product of matrices."""
-    scales = -1 / reaches[:, :, None] ** 2
-    across = (xs - points[:, :1]) ** 2 * scales
-    down = (ys - points[:, 1:]) ** 2 * scales + log_peaks[:, :, None]
-    across, down = (np.exp(np.maximum(logs, LOG_FLOOR)) for logs in (across, down))
-    sums: Floats = down.transpose(0, 2, 1) @ across
-    return sums
+def sums(spreads: Spreads, xs: Floats, ys: Floats) -> Floats:
+    """(s, rows, columns) `add` surfaces, accurate above `TRUSTED`. Laplace spreads come first."""
+    surfaces = np.empty((len(spreads), len(ys), len(xs)))
+    split = spreads.powers.tolist().count(1)
+    flat = surfaces.reshape(len(spreads), -1)
+    _sum_laplace(*spreads[:split].arrays[:3], xs, ys, np.empty((4, BLOCK)), flat[:split])
+    _sum_normal(spreads[split:], xs, ys, surfaces[split:])
+    return surfaces
 
 
-def laplace_sum(
-    points: Points, log_peaks: Floats, reaches: Floats, xs: Floats, ys: Floats
-) -> Floats:
-    """(s, rows, columns) sums of Laplace spreads."""
-    across, down = (xs - points[:, :1]) ** 2, (ys - points[:, 1:]) ** 2
-    sums = np.empty((len(reaches), len(ys) * len(xs)))
-    band = max(1, BLOCK // across.size)
-    for top in range(0, len(ys), band):
-        distances = np.sqrt(down[:, top : top + band, None] + across[:, None, :]).reshape(
-            len(points), -1
-        )
-        for row in range(len(reaches)):
-            sums[row, top * len(xs) : (top + band) * len(xs)] = np.exp(log_peaks[row]) @ np.exp(
-                np.maximum(distances / -reaches[row, :, None], LOG_FLOOR)
-            )
-    return sums.reshape(-1, len(ys), len(xs))
+def logs(spreads: Spreads, add: bool, xs: Floats, ys: Floats) -> Floats:
+    """(s, rows, columns) surfaces in logs: slower than `sums`, but they never underflow."""
+    surfaces = np.empty((len(spreads), len(ys), len(xs)))
+    _fill_logs(*spreads.arrays, add, xs, ys, np.empty(len(xs)), surfaces)
+    return surfaces
 
 
-def log_surface(
-    points: Points,
-    log_peaks: Floats,
-    reaches: Floats,
-    power: int,
-    add: bool,
-    xs: Floats,
-    ys: Floats,
-) -> Floats:
-    """One (rows, columns) surface in logs: slower than the plain sums, but it never underflows."""
-    surface = np.empty((len(ys), len(xs)))
-    _fill_logs(points, log_peaks, reaches, power, add, xs, ys, np.empty(len(points)), surface)
-    return surface
+def _sum_normal(spreads: Spreads, xs: Floats, ys: Floats, surfaces: Floats) -> None:
+    """Normal spreads separate into a product of two matrices."""
+    offsets = np.concatenate([xs - spreads.points[:, :1], ys - spreads.points[:, 1:]], axis=1)
+    factors = offsets**2 * (-1 / spreads.reaches[:, :, None] ** 2)
+    factors += spreads.log_peaks[:, :, None] / 2
+    np.exp(np.maximum(factors, LOG_FLOOR, out=factors), out=factors)
+    np.matmul(factors[..., len(xs) :].transpose(0, 2, 1), factors[..., : len(xs)], out=surfaces)
+
+
+@kernel
+def _sum_laplace(
+    points: Points, log_peaks: Floats, reaches: Floats, xs: Floats, ys: Floats, scratch: Floats, surfaces: Floats
+) -> None:
+    """A spread with half the reach of the one before it is that one's square."""
+    block_xs, block_ys, radii, spread = scratch[0], scratch[1], scratch[2], scratch[3]
+    column = line = 0
+    for start in range(0, surfaces.shape[1] if len(surfaces) else 0, BLOCK):
+        size = min(BLOCK, surfaces.shape[1] - start)
+        for i in range(size):
+            block_xs[i], block_ys[i] = xs[column], ys[line]
+            column, line = (column + 1, line) if column + 1 < len(xs) else (0, line + 1)
+        for dot in range(len(points)):
+            x, y, previous = points[dot, 0], points[dot, 1], 0.0
+            for i in range(size):
+                dx, dy = block_xs[i] - x, block_ys[i] - y
+                radii[i] = math.sqrt(dx * dx + dy * dy)
+            for row in range(len(surfaces)):
+                reach, peak, total = reaches[row, dot], _exp(log_peaks[row, dot]), surfaces[row, start:]
+                if 2 * reach == previous:
+                    for i in range(size):
+                        spread[i] *= spread[i]
+                elif reach != previous:
+                    for i in range(size):
+                        spread[i] = _exp(radii[i] * (-1 / reach))
+                for i in range(size):
+                    total[i] = peak * spread[i] + (total[i] if dot else 0.0)
+                previous = reach
 
 
 @kernel
 def _fill_logs(
-    points: Points,
-    log_peaks: Floats,
-    reaches: Floats,
-    power: int,
-    add: bool,
-    xs: Floats,
-    ys: Floats,
-    terms: Floats,
-    surface: Floats,
+    points: Points, log_peaks: Floats, reaches: Floats, powers: NDArray[np.int64], add: bool, xs: Floats, ys: Floats, totals: Floats, surfaces: Floats
 ) -> None:
-    for row in range(len(ys)):
-        for column in range(len(xs)):
-            top = -math.inf
+    """Each sample keeps its largest term so far, and the sum of all terms over that one."""
+    for row in range(len(surfaces)):
+        for line in range(len(ys)):
+            tops, normal = surfaces[row, line], powers[row] == 2
+            for i in range(len(xs)):
+                tops[i], totals[i] = -math.inf, 0.0
             for dot in range(len(points)):
-                dx, dy = xs[column] - points[dot, 0], ys[row] - points[dot, 1]
-                squared = (dx * dx + dy * dy) / (reaches[dot] * reaches[dot])
-                terms[dot] = log_peaks[dot] - (squared if power == 2 else math.sqrt(squared))
-                top = terms[dot] if terms[dot] > top else top
-            total = 0.0
-            for dot in range(len(points) * add):
-                if terms[dot] > top - NEGLIGIBLE:
-                    total += math.exp(terms[dot] - top)
-            surface[row, column] = top + math.log(total) if add else top
+                x, dy = points[dot, 0], ys[line] - points[dot, 1]
+                log_peak, scale = log_peaks[row, dot], 1 / (reaches[row, dot] * reaches[row, dot])
+                for i in range(len(xs)):
+                    squared = ((xs[i] - x) * (xs[i] - x) + dy * dy) * scale
+                    term = log_peak - (squared if normal else math.sqrt(squared))
+                    ratio = _exp(-abs(term - tops[i]))
+                    totals[i] = totals[i] * ratio + 1 if term > tops[i] else totals[i] + ratio
+                    tops[i] = term if term > tops[i] else tops[i]
+            for i in range(len(xs) if add else 0):
+                tops[i] += math.log(totals[i])
+
+
+_SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(13))
+_ROUNDER = 1.5 * 2.0**52
+
+
+@inner
+def _exp(log: float) -> float:
+    """`exp` for logs above `LOG_FLOOR`. Unlike the library's, it compiles to vector instructions.
+
+    Adding `_ROUNDER` leaves the whole power of two in the low bits; a series gives the fraction.
+    """
+    power = (log if log > LOG_FLOOR else LOG_FLOOR) * (1 / math.log(2))
+    rounded = power + _ROUNDER
+    fraction, series = power - (rounded - _ROUNDER), _SERIES[12]
+    for term in range(11, -1, -1):
+        series = series * fraction + _SERIES[term]
+    bits = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52)
+    return series * bits.view(np.float64)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grouping.compiled import kernel
 from grouping.code.variants import DISTANCE, Variant
@@ -12,52 +13,45 @@ from grouping.points import Points
 
 # Dots closer than this, in a pattern of size 1, are at one place. It keeps every square finite.
 COINCIDENT = 1e-30
-POWER = {"normal": 2, "laplace": 1}
-REACH_PER_SIGMA = {"normal": math.sqrt(2), "laplace": 1 / math.sqrt(2)}
-PEAK_TIMES_SIGMA = {"normal": 1 / math.sqrt(2 * math.pi), "laplace": 1 / math.sqrt(2)}
 
 
-@dataclass(frozen=True)
-class Shape:
-    """A variant's factors as numbers."""
+@dataclass(frozen=True, eq=False)
+class Spreads:
+    """The spreads of n dots under s variants: `log_peaks` and `reaches` (s, n), `powers` (s,)."""
 
-    standard: bool
-    add: bool
-    unique: bool
-    power: int
-    reach: float
-    log_peak: float
+    points: Points
+    log_peaks: Floats
+    reaches: Floats
+    powers: NDArray[np.int64]
 
-    @staticmethod
-    def of(variant: Variant) -> "Shape":
-        coefficient, standard = float(variant.coefficient), variant.peaks == "standard"
-        return Shape(
-            standard,
-            variant.intersection == "add",
-            variant.neighbour == "unique",
-            POWER[variant.distribution],
-            coefficient * REACH_PER_SIGMA[variant.distribution],
-            math.log(PEAK_TIMES_SIGMA[variant.distribution] / coefficient) if standard else 0.0,
-        )
+    def __getitem__(self, rows: slice) -> "Spreads":
+        return Spreads(self.points, self.log_peaks[rows], self.reaches[rows], self.powers[rows])
+
+    def __len__(self) -> int:
+        return len(self.powers)
+
+    @property
+    def arrays(self) -> tuple[Points, Floats, Floats, NDArray[np.int64]]:
+        return self.points, self.log_peaks, self.reaches, self.powers
 
 
 class Shapes:
-    """The factors of s variants, as (s,) arrays."""
+    """The factors of s variants as (s,) arrays, for a nearest-neighbour distance of 1."""
 
     def __init__(self, variants: list[Variant]) -> None:
-        shapes = [Shape.of(variant) for variant in variants]
-        self.standard = np.array([shape.standard for shape in shapes])
-        self.add = np.array([shape.add for shape in shapes])
-        self.unique = np.array([shape.unique for shape in shapes])
-        self.powers = np.array([shape.power for shape in shapes], np.int64)
-        self.reach = np.array([shape.reach for shape in shapes])
-        self.log_peak = np.array([shape.log_peak for shape in shapes])
+        self.standard = np.array([variant.peaks == "standard" for variant in variants])
+        self.add = np.array([variant.intersection == "add" for variant in variants])
+        self.unique = np.array([variant.neighbour == "unique" for variant in variants])
+        normal = np.array([variant.distribution == "normal" for variant in variants])
+        sigma = np.array([float(variant.coefficient) for variant in variants])
+        self.powers = np.where(normal, 2, 1).astype(np.int64)
+        self.reach = sigma * np.where(normal, math.sqrt(2), 1 / math.sqrt(2))
+        self.log_peak = -np.log(sigma * np.sqrt(np.where(normal, 2 * math.pi, 2))) * self.standard
 
-    def spreads(self, nearest: Floats) -> tuple[Floats, Floats]:
-        """Log peaks and reaches, each (s, n), from the dots' nearest-neighbour distances."""
+    def spreads(self, points: Points, nearest: Floats) -> Spreads:
         distances = np.where(self.unique[:, None], nearest, nearest.sum() / len(nearest))
         log_peaks = self.log_peak[:, None] - self.standard[:, None] * np.log(distances)
-        return log_peaks, self.reach[:, None] * distances
+        return Spreads(points, log_peaks, self.reach[:, None] * distances, self.powers)
 
 
 def representative(variant: Variant) -> Variant:
