@@ -38,7 +38,7 @@ class Column:
 def read_cells(layout: Layout) -> dict[str, Column]:
     """The wanted columns of every row after the header, empty rows included."""
     view = layout.view
-    if isinstance(view, TextView) and len(view.data) >= ARROW_FROM_BYTES:
+    if isinstance(view, TextView) and layout.has_header and len(view.data) >= ARROW_FROM_BYTES:
         return _read_regular(view, layout) or _read_any(layout)
     return _read_any(layout)
 
@@ -61,7 +61,7 @@ def _read_any(layout: Layout) -> dict[str, Column]:
     rows = islice(layout.view.rows(layout.width), layout.skip, None)
     number = layout.skip + 1
     while batch := list(islice(rows, BATCH_ROWS)):
-        if set(map(len, batch)) != {layout.width}:
+        if not layout.has_header or set(map(len, batch)) != {layout.width}:
             batch = [_fitted(row, number + place, layout) for place, row in enumerate(batch)]
         for position, index, part in zip(layout.positions.values(), seen, parts, strict=True):
             codes = map(index.__getitem__, map(itemgetter(position), batch))

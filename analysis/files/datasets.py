@@ -9,20 +9,20 @@ from analysis.dataset import Answers, Dataset, Pattern
 from analysis.files.answers import AnswerFile, Kind, read_answers
 from analysis.files.packages import Package, open_package
 from analysis.files.points import Stimuli, read_numbered_stimuli
-from analysis.files.sources import Source, Upload
+from analysis.files.sources import Source, Upload, name_of
 from analysis.files.tables import read_table
 from grouping import Options
 
+NO_OPTIONS = Options()
 ANSWER_TABLES: dict[Kind, str] = {"groupings": "responses", "counts": "counts", "roles": "roles"}
 
 
-def read_dataset(stimuli: Source, responses: Source, options: Options = Options()) -> Dataset:  # noqa: B008
+def read_dataset(stimuli: Source, responses: Source, options: Options = NO_OPTIONS) -> Dataset:
     """Raise ValueError, with the file, the row and the cause, unless the two files fit together."""
     patterns = read_numbered_stimuli(stimuli)
     groupings = read_answers(responses, "groupings", patterns)
     if not groupings.people:
-        name = responses.name if isinstance(responses, Upload) else responses
-        raise ValueError(f"{name} has a header but no responses")
+        raise ValueError(f"{name_of(responses)} has a header but no responses")
     dataset = _combined(patterns, {"groupings": groupings})
     return replace(dataset, options=options)
 

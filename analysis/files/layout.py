@@ -34,7 +34,7 @@ def find_layout(
     if found[0].view.sheet and len(found) > 1:
         sheets = " and ".join(repr(each.view.sheet) for each in found[:2])
         raise ValueError(f"{name}: the sheets {sheets} both hold such a table: keep only one")
-    best = min(found, key=lambda each: (-len(each.positions), each.skip))
+    best = min(found, key=lambda each: (each.has_header and each.view.separator == " ", each.skip))
     if not best.has_header:
         _check_bare(best)
     return best
@@ -136,7 +136,7 @@ def _no_table(name: str, views: list[View], required: Sequence[str]) -> str:
         header = _shown(view.head[index])
         return f"{view.name}, row {index + 1}: no column is named {missing} in {header}"
     if not any(row for view in views for row in view.head):
-        return f"{name} is empty, or starts with an unclosed quotation mark"
+        return f"{name} is empty, or its first row has a misplaced quotation mark"
     return f"{name}, row 1: expected a header with the columns {', '.join(required)}"
 
 

@@ -9,7 +9,16 @@ from zipfile import ZipFile
 
 import msgspec
 
-from analysis.files.sources import MIB, Source, Upload, check_size, damage_reported, load, open_zip
+from analysis.files.sources import (
+    MIB,
+    Source,
+    Upload,
+    check_size,
+    damage_reported,
+    load,
+    name_of,
+    open_zip,
+)
 from grouping import Options
 
 DESCRIPTOR = "datapackage.json"
@@ -93,7 +102,7 @@ def open_package(source: Source) -> Package:
     if not isinstance(source, Upload) and Path(source).is_dir():
         return Package(str(source), Path(source))
     archive = open_zip(source)
-    name = source.name if isinstance(source, Upload) else Path(source).name
+    name = name_of(source)
     paths = [PurePosixPath(member) for member in archive.namelist()]
     for landmark in (DESCRIPTOR, "stimuli.csv"):
         roots = {path.parent for path in paths if path.name == landmark}

@@ -25,6 +25,10 @@ class Upload:
 Source = str | os.PathLike[str] | Upload
 
 
+def name_of(source: Source) -> str:
+    return source.name if isinstance(source, Upload) else Path(source).name
+
+
 def load(source: Source) -> Upload:
     if isinstance(source, Upload):
         check_size(source.name, len(source.data))
@@ -47,8 +51,7 @@ def check_size(name: str, size: int, limit: int | None = None) -> None:
 
 def open_zip(source: Source) -> zipfile.ZipFile:
     """`zipfile` never unpacks more than a member's stated size, so callers can trust that."""
-    name = source.name if isinstance(source, Upload) else Path(source).name
-    with damage_reported(name, "zip file"):
+    with damage_reported(name_of(source), "zip file"):
         return zipfile.ZipFile(io.BytesIO(source.data) if isinstance(source, Upload) else source)
 
 

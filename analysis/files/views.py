@@ -16,12 +16,11 @@ Row = list[str]
 
 HEAD_ROWS = 200
 MAX_WORKBOOK_BYTES = 512 * MIB
-MAX_CELL_CHARACTERS = 16 * MIB
-# The comma comes late, because it may be a decimal mark.
+MAX_LINE_CHARACTERS = 16 * MIB
 SEPARATORS = (";", "\t", "|", ",", " ")
 # Each further code page makes short Western names likelier to be taken for it.
 ENCODINGS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1252", "cp1251", "cp932", "cp949", "gb18030",
 )  # fmt: skip
 
@@ -63,10 +62,10 @@ class TextView(View):
     sheet: str = ""
 
     def rows(self, width: int = MAX_COLUMNS) -> Iterator[Row]:
-        lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
+        lines = self._lines()
         if self.separator == " ":
             lines = (line.replace("\t", " ").strip() for line in lines)
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         count = 0
         try:
@@ -78,6 +77,13 @@ class TextView(View):
             raise _BrokenRow(f"{self.name}, row {count + 1}: {cause}") from None
         except UnicodeError:
             raise ValueError(f"{self.name} mixes text encodings: save it as UTF-8") from None
+
+    def _lines(self) -> Iterator[str]:
+        text = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
+        while line := text.readline(MAX_LINE_CHARACTERS):
+            if len(line) == MAX_LINE_CHARACTERS:
+                raise ValueError(f"{self.name} has a line of over {len(line):,} characters")
+            yield line
 
 
 @dataclass

@@ -1,0 +1,136 @@
+import json
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+from analysis.files.datasets import read_dataset, read_export
+from analysis.files.tables import Upload
+from grouping import Options
+
+STIMULI = "stimulus,dot,x,y\nb,0,0,0\nb,1,1,0\nb,2,5,5\nb,3,6,5\na,0,1,1\na,1,2,2\n"
+HEADER = "participant,stimulus,dot,group\n"
+
+
+def read(responses, stimuli=STIMULI):
+    return read_dataset(Upload("s.csv", stimuli.encode()), Upload("r.csv", responses.encode()))
+
+
+def judgment(labels, who="p", first=0):
+    return "".join(f"{who},b,{dot},{label}\n" for dot, label in enumerate(labels, first))
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ([7, 7, 3, 3], [1, 1, 2, 2]),
+        (["left", "alone", "0", "left"], [1, 0, 0, 1]),
+        ([0, "0.0", 2, "2.0"], [0, 0, 1, 1]),
+        (["1.1", "1.10", "1.1", "1.10"], [1, 2, 1, 2]),
+    ],
+)
+def test_any_labels_become_canonical(given, expected):
+    assert read(HEADER + judgment(given)).patterns[1].groupings.values.tolist() == [expected]
+
+
+def test_people_patterns_and_answers_are_sorted_whatever_the_order_of_rows():
+    rows = [
+        f"{who},a,{again},{dot},{again - 1}\n"
+        for who in ("NA", "007")
+        for again in (2, 1)
+        for dot in (1, 0)
+    ]
+    dataset = read("participant,stimulus,presentation,dot,group\n" + "".join(rows))
+    first, second = dataset.patterns
+    assert (dataset.people, first.name, second.groupings.values.shape) == (
+        ["007", "NA"],
+        "a",
+        (0, 4),
+    )
+    assert first.groupings.person.tolist() == [0, 0, 1, 1]
+    assert first.groupings.presentation.tolist() == [1, 2, 1, 2]
+    assert first.groupings.values.tolist() == [[0, 0], [1, 1]] * 2
+
+
+def test_dots_may_count_from_one_in_both_files():
+    stimuli = "stimulus,dot,x,y\nb,1,0,0\nb,2,1,0\nb,3,5,5\n"
+    dataset = read(HEADER + judgment([0, 4, 4], first=1), stimuli)
+    assert dataset.patterns[0].groupings.values.tolist() == [[0, 1, 1]]
+
+
+def test_a_condition_column_counts_only_if_it_is_between_people():
+    header = "participant,stimulus,dot,group,condition\n"
+    between = "q,a,0,1,slow\nq,a,1,1,slow\np,a,0,1,fast\np,a,1,1,fast\n"
+    assert read(header + between).conditions == ["fast", "slow"]
+    assert read(header + between.replace("1,1,fast", "1,1,slow")).conditions == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("", " has a header but no responses"),
+        (judgment([1, 1, 2]), ", row 2: participant 'p', stimulus 'b' has no row for dot 3"),
+        (judgment([1, 1, 2, 2]) * 2, ", row 6: participant 'p', stimulus 'b' has dot 0 already"),
+        (
+            judgment([1, 1, 2, 2], first=1),
+            ", row 5: stimulus 'b' has no dot 4: its dots are 0 to 3",
+        ),
+        ("p,c,0,1\n", ", row 2: stimulus 'c' is not among the stimuli"),
+        (judgment([1, 1, "NA", "NA"]), ", row 4: group 'NA' marks a missing value"),
+        (judgment([1, 1, 2, ""]), ", row 5: group is empty"),
+        (judgment([1, 1, 2, 2], who="p" * 201), ", row 2: participant 'ppp"),
+    ],
+)
+def test_responses_that_do_not_fit_name_the_row_and_the_cause(rows, cause):
+    with pytest.raises(ValueError, match=re.escape(f"r.csv{cause}")):
+        read(HEADER + rows)
+
+
+@pytest.fixture
+def export(tmp_path):
+    folder = tmp_path / "export"
+    folder.mkdir()
+    tables = {
+        "stimuli": STIMULI,
+        "responses": HEADER + judgment([1, 1, 0, 0], "p2"),
+        "counts": "participant,stimulus,count\np3,a,2\n",
+        "roles": "participant,stimulus,dot,role\np1,a,0,Curve\np1,a,1,isolated\n",
+        "participants": "participant,kind,condition\np1,real,y\np2,simulated,z\np3,real,\n",
+    }
+    for name, text in tables.items():
+        (folder / f"{name}.csv").write_text(text)
+    resources = [{"name": name, "path": f"{name}.csv"} for name in tables]
+    descriptor = {"title": "Dots", "resources": resources, "dotlab": {"grid": [80, 60]}}
+    (folder / "datapackage.json").write_text(json.dumps(descriptor))
+    return folder
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_an_export_brings_its_settings_and_every_task(export, zipped):
+    source = shutil.make_archive(export, "zip", export.parent, "export") if zipped else export
+    dataset = read_export(source)
+    assert (dataset.title, dataset.options, dataset.simulated) == ("Dots", Options((80, 60)), 1)
+    assert (dataset.people, dataset.conditions) == (["p1", "p2", "p3"], ["y", "z", ""])
+    a, b = dataset.patterns
+    assert (a.counts.values.tolist(), a.counts.person.tolist()) == ([2], [2])
+    assert (a.roles.values.tolist(), b.groupings.person.tolist()) == ([[2, 3]], [1])
+
+
+def test_an_export_is_refused_if_a_table_is_missing_or_lies_outside_it(export):
+    (export / "counts.csv").rename(export.parent / "counts.csv")
+    with pytest.raises(ValueError, match="is incomplete"):
+        read_export(export)
+    descriptor = export / "datapackage.json"
+    descriptor.write_text(descriptor.read_text().replace('"counts.csv', '"../counts.csv'))
+    with pytest.raises(ValueError, match="is incomplete"):
+        read_export(export)
+    with pytest.raises(ValueError, match="is not an export"):
+        read_export(export.parent)
+
+
+def test_the_reference_data_are_read(reference_data):
+    people = read_export(reference_data / "people")
+    assert (len(people.people), len(people.patterns)) == (43, 28)
+    assert np.sum([len(each.groupings) for each in people.patterns]) == 2408
+    assert len(read_export(reference_data / "classic").patterns) == 11

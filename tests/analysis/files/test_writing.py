@@ -1,0 +1,46 @@
+import codecs
+import csv
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analysis.files.tables import read_table
+from analysis.files.writing import write_batches, write_csv
+
+texts = st.lists(st.text("=+-@'\"\t\r\n ,;1aé田", max_size=6), min_size=1, max_size=5)
+
+
+@settings(max_examples=200)
+@given(texts)
+def test_text_never_becomes_a_formula_and_comes_back_unchanged(tmp_path, answers):
+    path = tmp_path / "table.csv"
+    write_csv(path, pd.DataFrame({"row": range(len(answers)), "answer": answers}))
+    assert read_table(path, ("row", "answer")).texts("answer") == answers
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        for _, cell in csv.reader(file):
+            assert not cell.lstrip().startswith(("=", "+", "-", "@")) or float(cell) < 0
+
+
+def test_numbers_stay_plain_and_exact(tmp_path):
+    frame = pd.DataFrame({"x": [-0.1, 1 / 3], "y": [-2, 10**12], "=z": [None, 1e-300]})
+    write_csv(tmp_path / "table.csv", frame)
+    assert (tmp_path / "table.csv").read_text() == f"x,y,'=z\n-0.1,-2,\n{1 / 3},{10**12},1e-300\n"
+
+
+def test_only_text_beyond_ascii_gets_the_mark_that_excel_needs(tmp_path):
+    write_csv(tmp_path / "table.csv", pd.DataFrame({"name": ["田中"]}))
+    assert (tmp_path / "table.csv").read_bytes() == codecs.BOM_UTF8 + "name\n田中\n".encode()
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    def batches():
+        yield [pa.array([1])]
+        raise OSError("disk full")
+
+    (tmp_path / "table.csv").write_text("old")
+    with pytest.raises(OSError, match="disk full"):
+        write_batches(tmp_path / "table.csv", ["n"], batches())
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
