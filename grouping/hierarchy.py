@@ -67,6 +67,21 @@ def elbow(points: Points, scatter: Floats, parts: NDArray[np.int64]) -> NDArray[
     return chosen
 
 
+def elbow_among(points: Points, groupings: Labels) -> Labels:
+    """The one at the `elbow` among (k, n) groupings that need not be nested."""
+    count, size = groupings.shape
+    slots = np.where(groupings > 0, groupings, size + np.arange(size))
+    slots = (slots + 2 * size * np.arange(count)[:, None]).ravel()
+    sizes = np.bincount(slots)
+    sums = [np.bincount(slots, np.tile(axis, count)) for axis in points.T]
+    centres = (np.column_stack(sums)[slots] / sizes[slots, None]).reshape(count, size, 2)
+    scatter = ((centres - points) ** 2).sum(axis=(1, 2))
+    chosen: Labels = groupings[
+        elbow(points, scatter, groupings.max(axis=1) + (groupings == 0).sum(axis=1))
+    ]
+    return chosen
+
+
 @kernel
 def _sweep(
     points: Points,
@@ -98,14 +113,21 @@ def _sweep(
             for axis in range(2):
                 apart = runs[gap + 1, axis] - runs[gap, axis]
                 within += apart * apart * left * right / (left + right)
-                runs[start, axis] = runs[end, axis] = runs[gap, axis] + apart * right / (left + right)
+                runs[start, axis] = runs[end, axis] = runs[gap, axis] + apart * right / (
+                    left + right
+                )
             runs[start, 2] = runs[end, 2] = left + right
             scatter[row, level], parts[row, level] = within, len(points) - 1 - rank
 
 
 @kernel
 def _cut(
-    orders: Indices, joins: Indices, rows: NDArray[np.intp], levels: NDArray[np.intp], numbers: Indices, labels: Labels
+    orders: Indices,
+    joins: Indices,
+    rows: NDArray[np.intp],
+    levels: NDArray[np.intp],
+    numbers: Indices,
+    labels: Labels,
 ) -> None:
     """`numbers` holds each run's label: 0 for a lone dot, and -1 until its first dot is met."""
     for index in range(len(rows)):

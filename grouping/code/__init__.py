@@ -21,4 +21,10 @@ MODELS: list[Model] = [
     _model("code", "The original CODE, whose single guess is threshold 1"),
     *(_model(name, _summary(variant)) for name, variant in VARIANTS.items()),
     _model("distance", "Single linkage: dots within some distance of each other share a group"),
+    Model(
+        "marr",
+        "Marr's alternative: where a difference of Gaussians is positive, for each width",
+        "grouping.code.marr:predict",
+        max_dots=1_100,
+    ),
 ]

@@ -1,55 +1,54 @@
 """Continuous `add` surfaces: choose where to look for saddles, and merge what is found."""
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.spatial import Delaunay
 
 from grouping.code.discs import disc_trees
 from grouping.code.merging import merge
-from grouping.code.saddles import find_links
+from grouping.code.mesh import sides, triangulate
+from grouping.code.saddles import LINKS, NODES, Field, Search, explore
 from grouping.code.spreads import Spreads
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
 
+# Searches allowed for each pair of neighbours. Patterns need fewer than two.
+BUDGET = 4
+
 
 def continuous_trees(spreads: Spreads) -> tuple[Indices, Floats]:
-    points, log_peaks, reaches, powers = spreads.arrays
-    n = len(points)
-    orders, heights, partners = disc_trees(spreads, False)
-    neighbours = _neighbour_pairs(points)
-    for row, power in enumerate(powers.tolist()):
-        tree = np.column_stack([orders[row, 1:], partners[row, orders[row, 1:]]])
+    """Dendrograms of s surfaces, for dots within [-1, 1].
+
+    A sum is never below its largest term, so the tree of the `max` surface is made of real paths.
+    It connects all dots, and is exact where spreads are too narrow for a saddle to be resolved.
+    """
+    orders, heights, partners = disc_trees(spreads, on_grid=False)
+    trees = np.stack([orders, np.take_along_axis(partners, orders, axis=1)], axis=2)[:, 1:]
+    neighbours = sides(triangulate(spreads.points)).reshape(-1, 2)
+    for row, tree in enumerate(trees):
         pairs = np.concatenate([neighbours, tree])
-        room = 4 * len(pairs) + 16
-        dots = np.array([points[:, 0], points[:, 1], log_peaks[row], 1 / reaches[row]])
-        radius = 4.0 if n < 64 else 12 / n**0.5
-        field = (
-            dots,
-            np.empty((5, n)),
-            np.empty(n, np.int32),
-            np.array([np.inf, np.inf, radius, 0]),
-            power,
+        search = _new_search(
+            spreads.points, BUDGET * len(pairs), np.column_stack([tree, heights[row]])
         )
-        nodes = np.empty((2 * n + 2 * room, 2))
-        counts = np.array([n, 0], np.int32)
-        links = np.empty((2 * n + room, 3))
-        count = find_links(
-            field,
-            pairs,
-            nodes,
-            np.full(n, -1, np.int32),
-            np.empty((room, 3), np.int32),
-            np.full(len(nodes), -1, np.int32),
-            counts,
-            links,
-        )
-        links[count : count + n - 1, :2], links[count : count + n - 1, 2] = tree, heights[row]
-        orders[row], heights[row] = merge(links[: count + n - 1], int(counts[0]), (1, n))
+        explore(_field(spreads, row), search, pairs)
+        links, node_count = search.links[: search.counts[LINKS]], int(search.counts[NODES])
+        orders[row], heights[row] = merge(links, node_count, (1, len(spreads.points)))
     return orders, heights
 
 
-def _neighbour_pairs(points: Points) -> NDArray[np.int64]:
-    if len(points) < 4 or not np.ptp(points, axis=0).any():
-        return np.column_stack(np.triu_indices(min(len(points), 3), 1))
-    triangles = Delaunay(points, qhull_options="QJ Qbb").simplices
-    return triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).astype(np.int64)
+def _field(spreads: Spreads, row: int) -> Field:
+    size = len(spreads.points)
+    dots = np.array([*spreads.points.T, spreads.log_peaks[row], 1 / spreads.reaches[row]])
+    radius = 8.0 if size < 64 else 12 / size**0.5
+    zone = np.array([np.inf, np.inf, radius, 0])
+    return Field(
+        dots, np.empty((5, size)), np.empty(size, np.int64), zone, int(spreads.powers[row])
+    )
+
+
+def _new_search(points: Points, budget: int, known_links: Floats) -> Search:
+    # Each dot and each pair can lead to one saddle, and each saddle to two new hilltops.
+    size = len(points)
+    places, links = np.empty((4 * size + 2 * budget, 2)), np.empty((3 * size + budget, 3))
+    places[:size], links[: size - 1] = points, known_links
+    tops, newest = np.full((2, len(places)), -1)
+    pairs, counts = np.empty((budget, 3), np.int64), np.array([size, 0, size - 1])
+    return Search(places, tops, pairs, newest, links, counts)

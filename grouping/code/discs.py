@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from grouping.compiled import inner, kernel
 from grouping.code.spreads import Spreads
+from grouping.compiled import inner, kernel
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
 
@@ -67,7 +67,10 @@ def _grow_trees(
                 height = max(exact[dot], _touch_on_grid(spread(partner[dot], row), leader, power))
                 for place in range(int(checked[dot]), done):
                     taken = spread(order[place], row)
-                    if order[place] != partner[dot] and _hope(taken, leader, power, on_grid) > height:
+                    if (
+                        order[place] != partner[dot]
+                        and _hope(taken, leader, power, on_grid) > height
+                    ):
                         height = max(height, _touch_on_grid(taken, leader, power))
                 hoped[dot], exact[dot], checked[dot] = height, height, done
             order[done], order[best], heights[row, done - 1] = dot, order[done], hoped[dot]
@@ -121,7 +124,9 @@ def _touch_on_grid(one: Spread, other: Spread, power: int) -> float:
     while x != end_x + step_x and y != start_y - step_y:
         next_x, next_y = x if x == end_x else x + step_x, y if y == end_y else y + step_y
         here = _log_spread(one, _squared(one, x, y), power)
-        beyond = _log_spread(other, min(_squared(other, next_x, y), _squared(other, x, next_y)), power)
+        beyond = _log_spread(
+            other, min(_squared(other, next_x, y), _squared(other, x, next_y)), power
+        )
         best = max(best, min(here, beyond))
         if here >= beyond:
             x += step_x

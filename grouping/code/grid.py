@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from grouping.compiled import inner, kernel
-from grouping.code.merging import merge
 from grouping.code import sampling
+from grouping.code.merging import merge
 from grouping.code.spreads import Spreads
+from grouping.compiled import inner, kernel
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
 
@@ -47,7 +47,9 @@ def grid_trees(spreads: Spreads) -> tuple[Indices, Floats]:
     heights = np.log(np.abs(heights))
     for row in underflowed.nonzero()[0]:
         one = slice(row, row + 1)
-        orders[one], heights[one] = _flood(sampling.logs(spreads[one], True, xs, ys), cells, -np.inf)
+        orders[one], heights[one] = _flood(
+            sampling.logs(spreads[one], True, xs, ys), cells, -np.inf
+        )
     return orders, heights
 
 
@@ -64,7 +66,9 @@ def _flood(surfaces: Floats, cells: NDArray[np.int64], floor: float) -> tuple[In
 
 
 @kernel
-def _mark_passes(samples: Floats, height: int, width: int, floor: float, marks: NDArray[np.bool_]) -> None:
+def _mark_passes(
+    samples: Floats, height: int, width: int, floor: float, marks: NDArray[np.bool_]
+) -> None:
     """Wall in each surface, and mark samples whose higher neighbours are not joined around them.
 
     Of two equal samples, the later one counts as the higher.
@@ -90,7 +94,13 @@ def _mark_passes(samples: Floats, height: int, width: int, floor: float, marks: 
 
 @kernel
 def _link(
-    samples: Floats, width: int, floor: float, starts: NDArray[np.int64], passes: NDArray[np.intp], hills: Indices, links: Floats
+    samples: Floats,
+    width: int,
+    floor: float,
+    starts: NDArray[np.int64],
+    passes: NDArray[np.intp],
+    hills: Indices,
+    links: Floats,
 ) -> tuple[int, int]:
     """Link each dot to its hilltop, and the hilltops around each pass. Count links and nodes."""
     count, node_count = 0, len(starts)

@@ -21,7 +21,12 @@ def merge(links: Floats, node_count: int, shape: tuple[int, ...]) -> tuple[Indic
 
 @kernel
 def _merge(
-    links: Floats, falling: NDArray[np.intp], nodes: Indices, gaps: Floats, orders: Indices, heights: Floats
+    links: Floats,
+    falling: NDArray[np.intp],
+    nodes: Indices,
+    gaps: Floats,
+    orders: Indices,
+    heights: Floats,
 ) -> None:
     """Kruskal's algorithm, where each region keeps its dots as a linked list."""
     parent, first, last, following = nodes[0], nodes[1], nodes[2], nodes[3]

@@ -81,11 +81,15 @@ def _predictions(
     ranges = np.stack([bounds[:, 1:], bounds[:, :-1]], axis=2)
     predictions = [
         Prediction(best, nestings[row], thresholds[: levels.counts[row]])
-        for row, best, thresholds in zip(rows.tolist(), levels.cut(rows, guesses), ranges, strict=True)
+        for row, best, thresholds in zip(
+            rows.tolist(), levels.cut(rows, guesses), ranges, strict=True
+        )
     ]
     if size <= EAGER_DOTS:
         every = levels.cut(*np.divmod(np.arange(surface_count * size), size))
-        for prediction, labels in zip(predictions, every.reshape(-1, size, size)[rows], strict=True):
+        for prediction, labels in zip(
+            predictions, every.reshape(-1, size, size)[rows], strict=True
+        ):
             vars(prediction)["candidates"] = labels[: prediction.candidate_count]
     return predictions
 

@@ -5,23 +5,56 @@ late. All heights are logs. The functions share one file because Numba's cache w
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grouping.compiled import inner, kernel
-from grouping.hierarchy import Floats, Indices
+from grouping.hierarchy import Floats
 
 # A term this far below the largest changes the sum by less than the tolerance for ties.
-NEGLIGIBLE = 30.0
-X, Y, LOG_PEAK, SHARPNESS = range(4)
+NEGLIGIBLE = 28.0
+X, Y, LOG_PEAK, SHARPNESS, TERM = range(5)
+NODES, PAIRS, LINKS = range(3)
 
-# `dots` (4, n); those that matter near the last probe (5, n), the last row being scratch; their
-# indices; that zone's x, y, radius and dot count; and the spreads' power.
-Field = tuple[Floats, Floats, Indices, Floats, int]
-# Height; gradient (x, y); Hessian (xx, xy, yy); a bound on the downward curvature anywhere along a
-# line from here; the strongest dot; and whether a line to that dot never dips below here.
-Probe = tuple[float, float, float, float, float, float, float, int, bool]
+Integers = NDArray[np.int64]
+
+
+class Field(NamedTuple):
+    """A surface, with the dots that matter in a zone around the last place probed."""
+
+    dots: Floats  # (4, n): X, Y, LOG_PEAK and SHARPNESS, which is 1 / reach
+    near: Floats  # (5, n): the same for the zone's dots, and scratch space
+    indices: Integers  # (n,): which dots those are
+    zone: Floats  # its x, y, radius and number of dots
+    power: int
+
+
+class Search(NamedTuple):
+    """What is known so far. The first n nodes are the dots, and the rest are hilltops."""
+
+    places: Floats  # each node's x and y
+    tops: Integers  # the hilltop that each node climbs to, or -1
+    pairs: Integers  # two nodes to look between, and the first one's previous pair
+    newest: Integers  # each node's latest pair, or -1
+    links: Floats  # two nodes, and a height at which they are connected
+    counts: Integers  # of NODES, PAIRS and LINKS
+
+
+class Probe(NamedTuple):
+    """The surface at one place."""
+
+    height: float
+    gx: float
+    gy: float
+    xx: float
+    xy: float
+    yy: float
+    bound: float  # no line from here curves down more than this
+    stride: float  # how far these derivatives can be trusted
+    strongest: int
+    in_reach: bool  # the line to the strongest dot never dips below here
 
 
 @inner
@@ -38,11 +71,11 @@ def _gather(field: Field, x: float, y: float) -> None:
         )
         least = dots[LOG_PEAK, dot] - (far * far if power == 2 else far)
         floor = least if least > floor else floor
-        near[4, dot] = dots[LOG_PEAK, dot] - (
+        near[TERM, dot] = dots[LOG_PEAK, dot] - (
             0.0 if close < 0 else close * close if power == 2 else close
         )
     for dot in range(dots.shape[1]):
-        if near[4, dot] >= floor - NEGLIGIBLE:
+        if near[TERM, dot] >= floor - NEGLIGIBLE:
             for row in range(4):
                 near[row, count] = dots[row, dot]
             indices[count] = dot
@@ -59,14 +92,14 @@ def _probe(field: Field, x: float, y: float) -> Probe:
     for dot in range(int(zone[3])):
         dx, dy = near[X, dot] - x, near[Y, dot] - y
         squared = (dx * dx + dy * dy) * near[SHARPNESS, dot] * near[SHARPNESS, dot]
-        near[4, dot] = near[LOG_PEAK, dot] - (squared if power == 2 else math.sqrt(squared))
-        if near[4, dot] > top:
-            top, strongest = near[4, dot], dot
+        near[TERM, dot] = near[LOG_PEAK, dot] - (squared if power == 2 else math.sqrt(squared))
+        if near[TERM, dot] > top:
+            top, strongest = near[TERM, dot], dot
     total = gx = gy = xx = xy = yy = bound = cusp = 0.0
     for dot in range(int(zone[3])):
-        if near[4, dot] < top - NEGLIGIBLE:
+        if near[TERM, dot] < top - NEGLIGIBLE:
             continue
-        weight, sharpness = math.exp(near[4, dot] - top), near[SHARPNESS, dot]
+        weight, sharpness = math.exp(near[TERM, dot] - top), near[SHARPNESS, dot]
         dx, dy = near[X, dot] - x, near[Y, dot] - y
         total += weight
         if power == 2:
@@ -84,19 +117,21 @@ def _probe(field: Field, x: float, y: float) -> Probe:
         radial *= weight
         xx, xy, yy = xx + radial * dx * dx, xy + radial * dx * dy, yy + radial * dy * dy
     dx, dy = near[X, strongest] - x, near[Y, strongest] - y
-    safe = gx * dx + gy * dy >= (bound - cusp) * (dx * dx + dy * dy) / 2
+    squared = dx * dx + dy * dy
+    in_reach = gx * dx + gy * dy >= (bound - cusp) * squared / 2
     gx, gy, bound = gx / total, gy / total, bound / total
     xx, xy, yy = xx / total - bound - gx * gx, xy / total - gx * gy, yy / total - bound - gy * gy
-    return top + math.log(total), gx, gy, xx, xy, yy, bound, indices[strongest], safe
+    stride = math.sqrt(4 * squared if power == 1 and 4 * squared * bound < 1 else 1 / bound)
+    height = top + math.log(total)
+    return Probe(height, gx, gy, xx, xy, yy, bound, stride, indices[strongest], in_reach)
 
 
 @inner
 def _axes(probe: Probe) -> tuple[float, float, float, float]:
     """The larger and the smaller curvature, and the direction of the larger."""
-    xx, xy, yy = probe[3], probe[4], probe[5]
-    mean, half = (xx + yy) / 2, (xx - yy) / 2
-    radius = math.sqrt(half * half + xy * xy)
-    ux, uy = (half + radius, xy) if half > 0 else (xy, radius - half)
+    mean, half = (probe.xx + probe.yy) / 2, (probe.xx - probe.yy) / 2
+    radius = math.sqrt(half * half + probe.xy * probe.xy)
+    ux, uy = (half + radius, probe.xy) if half > 0 else (probe.xy, radius - half)
     length = math.sqrt(ux * ux + uy * uy)
     if length == 0:
         return mean, mean, 1.0, 0.0
@@ -110,36 +145,36 @@ def _newton(slope: float, curvature: float, limit: float) -> float:
 
 
 @inner
-def _climb(field: Field, x: float, y: float, nodes: Floats, tops: Indices, counts: Indices) -> int:
+def _climb(field: Field, search: Search, x: float, y: float) -> int:
     """The hilltop that a path from (x, y) reaches without descending. A new one is added."""
     here, trust = _probe(field, x, y), 0.3
     for _ in range(200):
-        height, gx, gy, _, _, _, bound, strongest, safe = here
-        if safe and tops[strongest] >= 0:
-            return int(tops[strongest])
-        width = 1 / math.sqrt(bound)
+        if here.in_reach and search.tops[here.strongest] >= 0:
+            return search.tops[here.strongest]
         larger, smaller, ux, uy = _axes(here)
-        along = _newton(gx * ux + gy * uy, -larger, trust * width)
-        across = _newton(gy * ux - gx * uy, -smaller, trust * width)
-        dx, dy = along * ux - across * uy, along * uy + across * ux
-        if not abs(along) + abs(across) > 1e-3 * width:
+        along = _newton(here.gx * ux + here.gy * uy, -larger, trust * here.stride)
+        across = _newton(here.gy * ux - here.gx * uy, -smaller, trust * here.stride)
+        if not abs(along) + abs(across) > 1e-3 * here.stride:
             break
-        # The mean-shift step is always safe, and is the longer one far from any dot.
-        if (gx * gx + gy * gy) / (bound * bound) > dx * dx + dy * dy:
-            dx, dy = gx / bound, gy / bound
+        dx, dy = along * ux - across * uy, along * uy + across * ux
+        # The mean-shift step never crosses a valley, and is the longer one far from any dot.
+        shift_x, shift_y = here.gx / here.bound, here.gy / here.bound
+        if shift_x * shift_x + shift_y * shift_y > dx * dx + dy * dy:
+            dx, dy = shift_x, shift_y
         there = _probe(field, x + dx, y + dy)
-        if there[0] > height:
-            x, y, here, trust = x + dx, y + dy, there, min(0.3, 2 * trust)
+        if there.height > here.height:
+            x, y, here, trust = x + dx, y + dy, there, 2 * trust if trust < 0.3 else trust
         elif trust < 1e-3:
             break
         else:
             trust /= 4
-    for node in range(len(tops), counts[0]):
-        if abs(nodes[node, 0] - x) + abs(nodes[node, 1] - y) < 0.02 * width:
+    new = search.counts[NODES]
+    for node in range(len(field.indices), new):
+        if abs(search.places[node, X] - x) + abs(search.places[node, Y] - y) < 0.02 * here.stride:
             return node
-    nodes[counts[0], 0], nodes[counts[0], 1] = x, y
-    counts[0] += 1
-    return int(counts[0] - 1)
+    search.places[new, X], search.places[new, Y], search.tops[new] = x, y, new
+    search.counts[NODES] += 1
+    return new
 
 
 @inner
@@ -147,108 +182,111 @@ def _lowest_between(field: Field, x: float, y: float, dx: float, dy: float) -> t
     """A lowest point on the segment from (x, y) by (dx, dy): Newton's method, kept in a bracket."""
     low, high, share = 0.0, 1.0, 0.5
     for _ in range(40):
-        _, gx, gy, xx, xy, yy, _, _, _ = _probe(field, x + share * dx, y + share * dy)
-        slope, curvature = gx * dx + gy * dy, xx * dx * dx + 2 * xy * dx * dy + yy * dy * dy
-        if slope * slope < 1e-3 * curvature and abs(slope) < 0.05 * curvature:
-            share -= slope / curvature
-            break
+        here = _probe(field, x + share * dx, y + share * dy)
+        slope = here.gx * dx + here.gy * dy
+        curvature = here.xx * dx * dx + 2 * here.xy * dx * dy + here.yy * dy * dy
         low, high = (share, high) if slope < 0 else (low, share)
-        if high < 0.004 or low > 0.996:
-            if slope * slope < 1e3:
-                break
         share -= slope / curvature
-        if not low < share < high:
+        if not low <= share <= high:
             share = (low + high) / 2
+        if slope * slope < 1e-2 * curvature or abs(slope) * (high - low) < 1e-3:
+            break
     return x + share * dx, y + share * dy
 
 
 @inner
-def _saddle(field: Field, x: float, y: float) -> tuple[float, float, float, float, float]:
-    """A saddle near (x, y): its place, its height, and a short step uphill. Height -inf if none."""
+def _cross(field: Field, search: Search, x: float, y: float) -> tuple[int, int]:
+    """Find a saddle near (x, y), and link and return the hilltops on its two sides, else -1."""
     trust, last_x, last_y = 0.4, 0.0, 0.0
     for _ in range(30):
         here = _probe(field, x, y)
-        height, gx, gy, _, _, _, bound, _, _ = here
-        width = 1 / math.sqrt(bound)
         larger, smaller, ux, uy = _axes(here)
-        slope_along, slope_across = gx * ux + gy * uy, gy * ux - gx * uy
-        along = _newton(-slope_along, larger, trust * width)
-        across = _newton(slope_across, -smaller, trust * width)
+        slope_along, slope_across = here.gx * ux + here.gy * uy, here.gy * ux - here.gx * uy
+        along = _newton(-slope_along, larger, trust * here.stride)
+        across = _newton(slope_across, -smaller, trust * here.stride)
         dx, dy = along * ux - across * uy, along * uy + across * ux
-        if larger > 0 > smaller and slope_along**2 / larger - slope_across**2 / smaller < 1e-9:
-            step = 0.05 * width
-            return x + dx, y + dy, height + (gx * dx + gy * dy) / 2, step * ux, step * uy
+        x, y = x + dx, y + dy
+        remaining = slope_along * slope_along / larger - slope_across * slope_across / smaller
+        if larger > 0 > smaller and remaining < 1e-9:
+            step = 0.05 * here.stride
+            left = _climb(field, search, x - step * ux, y - step * uy)
+            right = _climb(field, search, x + step * ux, y + step * uy)
+            _link(search, left, right, here.height + (here.gx * dx + here.gy * dy) / 2)
+            return left, right
         if dx * last_x + dy * last_y < 0:
             trust *= 0.6
-        x, y, last_x, last_y = x + dx, y + dy, dx, dy
-    return x, y, -math.inf, 0.0, 0.0
+        last_x, last_y = dx, dy
+    return -1, -1
 
 
 @inner
-def _enqueue(queue: Indices, newest: Indices, counts: Indices, one: int, other: int) -> None:
-    """Add a pair of nodes, unless it was added before. Each node's pairs form a linked list."""
-    one, other = min(one, other), max(one, other)
-    entry = newest[one]
-    while entry >= 0 and queue[entry, 1] != other:
-        entry = queue[entry, 2]
-    if entry < 0 and one != other and counts[1] < len(queue):
-        queue[counts[1], 0], queue[counts[1], 1], queue[counts[1], 2] = one, other, newest[one]
-        newest[one] = counts[1]
-        counts[1] += 1
+def _link(search: Search, one: int, other: int, height: float) -> None:
+    link = search.links[search.counts[LINKS]]
+    link[0], link[1], link[2] = one, other, height
+    search.counts[LINKS] += 1
+
+
+@inner
+def _add_pair(search: Search, one: int, other: int) -> None:
+    """Look between two nodes later, unless that is planned or done, or the budget is spent."""
+    pairs, count = search.pairs, search.counts[PAIRS]
+    first, second = (one, other) if one < other else (other, one)
+    entry = search.newest[first]
+    while entry >= 0 and pairs[entry, 1] != second:
+        entry = pairs[entry, 2]
+    if entry < 0 <= first != second and count < len(pairs):
+        pairs[count, 0], pairs[count, 1], pairs[count, 2] = first, second, search.newest[first]
+        search.newest[first] = count
+        search.counts[PAIRS] += 1
+
+
+@inner
+def _place_dots(field: Field, search: Search) -> None:
+    """Link each dot to its hilltop.
+
+    A Laplace spread comes to a point, which is a hilltop unless the other dots' slope is steeper.
+    If theirs is nearly as steep, a saddle lies right beside it.
+    """
+    dots, tops = field.dots, search.tops
+    for stage in range(0 if field.power == 1 else 1, 3 if field.power == 1 else 2):
+        for dot in range(dots.shape[1]):
+            x, y, reach = dots[X, dot], dots[Y, dot], 1 / dots[SHARPNESS, dot]
+            here = _probe(field, x, y)
+            slope = math.sqrt(here.gx * here.gx + here.gy * here.gy)
+            tilt = slope * reach * math.exp(here.height - dots[LOG_PEAK, dot])
+            if stage == 0 and tilt <= 1:
+                tops[dot] = dot
+            elif stage == 1:
+                step = 0.02 * reach / slope if field.power == 1 else 0.0
+                if tops[dot] < 0:
+                    tops[dot] = _climb(field, search, x + step * here.gx, y + step * here.gy)
+                _link(search, dot, tops[dot], here.height)
+            elif stage == 2 and 0.7 < tilt <= 1:
+                step = (1 - tilt + 1e-9) / (1 + tilt) * reach / slope
+                _cross(field, search, x + step * here.gx, y + step * here.gy)
 
 
 @kernel
-def find_links(
-    field: Field,
-    pairs: NDArray[np.int64],
-    nodes: Floats,
-    tops: Indices,
-    queue: Indices,
-    newest: Indices,
-    counts: Indices,
-    links: Floats,
-) -> int:
-    dots, power, dot_count = field[0], field[4], len(tops)
-    for dot in range(dot_count):
-        x, y = dots[X, dot], dots[Y, dot]
-        nodes[dot, 0], nodes[dot, 1] = x, y
-        height, gx, gy, _, _, _, _, _, _ = _probe(field, x, y)
-        links[dot, 0], links[dot, 2] = dot, height
-        own_slope = math.exp(dots[LOG_PEAK, dot] - height) * dots[SHARPNESS, dot]
-        if power == 1 and gx * gx + gy * gy <= own_slope * own_slope:
-            tops[dot] = dot
-    for dot in range(dot_count):
-        if tops[dot] < 0:
-            x, y = dots[X, dot], dots[Y, dot]
-            if power == 1:
-                _, gx, gy, _, _, _, _, _, _ = _probe(field, x, y)
-                step = 0.02 / (dots[SHARPNESS, dot] * math.sqrt(gx * gx + gy * gy))
-                x, y = x + step * gx, y + step * gy
-            tops[dot] = _climb(field, x, y, nodes, tops, counts)
-        links[dot, 1] = tops[dot]
-    for pair in range(len(pairs)):
-        _enqueue(queue, newest, counts, pairs[pair, 0], pairs[pair, 1])
-    link_count, entry = dot_count, -1
-    while entry + 1 < counts[1]:
+def explore(field: Field, search: Search, neighbours: Integers) -> None:
+    """Look for a saddle between each pair of neighbouring dots that lie on different hills.
+
+    Where that leads to other hills, or to none, look between the hilltops too.
+    """
+    _place_dots(field, search)
+    for pair in range(len(neighbours)):
+        _add_pair(search, neighbours[pair, 0], neighbours[pair, 1])
+    places, entry = search.places, 0
+    while entry < search.counts[PAIRS]:
+        one, other = search.pairs[entry, 0], search.pairs[entry, 1]
+        top, other_top, known = search.tops[one], search.tops[other], search.counts[NODES]
         entry += 1
-        one, other = queue[entry, 0], queue[entry, 1]
-        top = tops[one] if one < dot_count else one
-        other_top = tops[other] if other < dot_count else other
         if top == other_top:
             continue
-        x, y = nodes[one, 0], nodes[one, 1]
-        x, y = _lowest_between(field, x, y, nodes[other, 0] - x, nodes[other, 1] - y)
-        x, y, height, dx, dy = _saddle(field, x, y)
-        left = right = -1
-        if height > -math.inf:
-            known = counts[0]
-            left = _climb(field, x - dx, y - dy, nodes, tops, counts)
-            right = _climb(field, x + dx, y + dy, nodes, tops, counts)
-            links[link_count, 0], links[link_count, 1], links[link_count, 2] = left, right, height
-            link_count += 1
-            for node in range(known, counts[0]):
-                _enqueue(queue, newest, counts, node, top)
-                _enqueue(queue, newest, counts, node, other_top)
+        x, y = places[one, X], places[one, Y]
+        x, y = _lowest_between(field, x, y, places[other, X] - x, places[other, Y] - y)
+        left, right = _cross(field, search, x, y)
         if not ((left == top and right == other_top) or (left == other_top and right == top)):
-            _enqueue(queue, newest, counts, top, other_top)
-    return link_count
+            _add_pair(search, top, other_top)
+        for hill in range(known, search.counts[NODES]):
+            _add_pair(search, hill, top)
+            _add_pair(search, hill, other_top)

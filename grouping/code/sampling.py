@@ -46,7 +46,13 @@ def _sum_normal(spreads: Spreads, xs: Floats, ys: Floats, surfaces: Floats) -> N
 
 @kernel
 def _sum_laplace(
-    points: Points, log_peaks: Floats, reaches: Floats, xs: Floats, ys: Floats, scratch: Floats, surfaces: Floats
+    points: Points,
+    log_peaks: Floats,
+    reaches: Floats,
+    xs: Floats,
+    ys: Floats,
+    scratch: Floats,
+    surfaces: Floats,
 ) -> None:
     """A spread with half the reach of the one before it is that one's square."""
     block_xs, block_ys, radii, spread = scratch[0], scratch[1], scratch[2], scratch[3]
@@ -62,7 +68,11 @@ def _sum_laplace(
                 dx, dy = block_xs[i] - x, block_ys[i] - y
                 radii[i] = math.sqrt(dx * dx + dy * dy)
             for row in range(len(surfaces)):
-                reach, peak, total = reaches[row, dot], _exp(log_peaks[row, dot]), surfaces[row, start:]
+                reach, peak, total = (
+                    reaches[row, dot],
+                    _exp(log_peaks[row, dot]),
+                    surfaces[row, start:],
+                )
                 if 2 * reach == previous:
                     for i in range(size):
                         spread[i] *= spread[i]
@@ -76,7 +86,15 @@ def _sum_laplace(
 
 @kernel
 def _fill_logs(
-    points: Points, log_peaks: Floats, reaches: Floats, powers: NDArray[np.int64], add: bool, xs: Floats, ys: Floats, totals: Floats, surfaces: Floats
+    points: Points,
+    log_peaks: Floats,
+    reaches: Floats,
+    powers: NDArray[np.int64],
+    add: bool,
+    xs: Floats,
+    ys: Floats,
+    totals: Floats,
+    surfaces: Floats,
 ) -> None:
     """Each sample keeps its largest term so far, and the sum of all terms over that one."""
     for row in range(len(surfaces)):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from grouping.compiled import kernel
 from grouping.code.variants import DISTANCE, Variant
+from grouping.compiled import kernel
 from grouping.hierarchy import Floats
 from grouping.points import Points
 
