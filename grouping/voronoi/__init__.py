@@ -2,4 +2,12 @@
 
 from grouping.registry import Model
 
-MODELS: list[Model] = []
+MODELS: list[Model] = [
+    Model(
+        "voronoi",
+        "Tuceryan and Ahuja's grouper: relaxation on Voronoi cells, then a hierarchy",
+        "grouping.voronoi.predict:predict",
+        version="0",
+        max_dots=200_000,
+    )
+]
