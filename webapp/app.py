@@ -2,11 +2,12 @@
 
 import pkgutil
 from importlib import import_module
+from typing import Any
 
 from flask import Flask
 
 from webapp import pages
-from webapp.errors import handle_errors
+from webapp.errors import handle_errors, route
 from webapp.folders import STATIC, TEMPLATES
 from webapp.security import protect
 from webapp.settings import Settings
@@ -14,10 +15,16 @@ from webapp.storage.connections import connect
 from webapp.templating import add_template_helpers
 
 
+class _App(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        self.logger.error("%s failed", route(), exc_info=exc_info)
+
+
 def create_app(settings: Settings, with_pages: bool = True) -> Flask:
     """Commands and workers that serve no page start sooner without `with_pages`."""
-    app = Flask("webapp", template_folder=TEMPLATES, static_folder=STATIC)
+    app = _App("webapp", template_folder=TEMPLATES, static_folder=STATIC)
     app.config["DOTLAB"] = settings
+    app.json.sort_keys = False  # type: ignore[attr-defined]
     connect(app, settings)
     if with_pages:
         protect(app, settings.proxies)

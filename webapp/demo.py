@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from webapp.definition import Definition, parse_definition
+from webapp.definition.starters import STARTERS
 from webapp.jobs import request_job
 from webapp.storage import db
 from webapp.storage.models import Study
@@ -12,23 +12,10 @@ SLUG = "demo"
 SIMULATED = 44
 
 
-def demo_definition() -> Definition:
-    patterns = {"name": "random", "generator": "random", "integer": True, "seed": 1993}
-    return parse_definition(
-        {
-            "title": "Seeing groups in dots",
-            "description": "The design of Compton and Logan (1993), on fresh random patterns.",
-            "stimuli": [patterns | {"dots": list(range(6, 21, 2)), "count": 8}],
-            "order": "blocked",
-            "grid": (80, 80),
-        }
-    )
-
-
 def add_demo() -> None:
     study = db.session.scalar(select(Study).filter_by(slug=SLUG))
     if study is None:
-        study = create_study(SLUG, demo_definition())
+        study = create_study(SLUG, STARTERS["1993"].definition("Seeing groups in dots"))
         set_state(study, "open")
         db.session.commit()
     request_job("webapp.simulation.seeding:seed", {"slug": SLUG, "count": SIMULATED}, study.id)

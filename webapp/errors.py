@@ -35,7 +35,14 @@ def wants_json() -> bool:
     )
 
 
+def route() -> str:
+    """The request, for the log. The address itself may hold a secret or a recruiter's ID."""
+    return f"{request.method} {request.url_rule or '(no such route)'}"
+
+
 def _respond(refusal: Refusal) -> ResponseReturnValue:
+    if request.url_rule is not None:
+        log.info("%s answered %d %s", route(), refusal.status, refusal.code)
     if wants_json():
         return jsonify(error=refusal.message, code=refusal.code), refusal.status
     return render_template("error.html", refusal=refusal), refusal.status

@@ -1,16 +1,18 @@
 """The protections that apply to every request."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from flask import Flask, Response, abort, current_app, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
-from flask_login import LoginManager
+from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from webapp import accounts
+from webapp.access import View
 from webapp.storage.models import User
 
 MAX_BODY_BYTES = 4 * 2**20
@@ -64,6 +66,16 @@ def protect(app: Flask, proxies: int) -> None:
     app.after_request(_add_headers)
 
 
+def accepts(max_bytes: int) -> Callable[[View], View]:
+    """Let a view take larger bodies, from users who are signed in."""
+
+    def decorate(view: View) -> View:
+        view.max_bytes = max_bytes  # type: ignore[attr-defined]
+        return view
+
+    return decorate
+
+
 def bearer_token() -> str | None:
     given = request.authorization
     return given.token if given is not None and given.type == "bearer" else None
@@ -83,11 +95,11 @@ def _guard() -> None:
         abort(403, "This page declares no access rule.")
     if "\0" in request.path or b"%00" in request.query_string:
         abort(400, "The address holds a null character.")
-    # A view raises its own limit with `view.max_bytes`; the form is read just below.
-    request.max_content_length = getattr(view, "max_bytes", MAX_BODY_BYTES)
+    if hasattr(view, "max_bytes") and current_user.is_authenticated:
+        request.max_content_length = view.max_bytes
     if access == "cookieless" or request.method in ("GET", "HEAD", "OPTIONS"):
         return
-    if _token_user() is None:
+    if bearer_token() is None:  # another site cannot make a browser send that header
         csrf.protect()
     if any("\0" in value for _, value in request.form.items(multi=True)):
         abort(400, "The form holds a null character.")

@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import delete, select, update
 
 from webapp import audit
-from webapp.definition import Definition
+from webapp.definition import Definition, DefinitionError, Problem
 from webapp.definition.patterns import Box, StudyPattern, study_patterns
 from webapp.storage import db
 from webapp.storage.models import (
@@ -82,13 +82,19 @@ def create_study(slug: str, definition: Definition, owner: User | None = None) -
     return study
 
 
-def revise(study: Study, definition: Definition) -> None:
-    """Replace a draft, with its trial runs; give any other study a new version."""
+def revise(study: Study, definition: Definition, expected_version: str | None = None) -> None:
+    """Replace a draft, with its trial runs; give any other study a new version.
+
+    `expected_version` is the uid of the version that the edit started from.
+    """
     if definition == design_of(study.version).definition:
         return
     patterns = study_patterns(definition)
     lock(study)
     current = study.version
+    if expected_version not in (None, current.uid):
+        message = "someone else has changed this study meanwhile: reload, and edit their version"
+        raise DefinitionError([Problem((), message)])
     if study.state == "draft":
         db.session.expunge(current)
         for table in (Participant, Version, Stimulus, Job):
@@ -100,6 +106,15 @@ def revise(study: Study, definition: Definition) -> None:
         cohort = current.cohort if definition.same_design(design_of(current).definition) else number
         audit.record(study, "made a new version", f"version {number}")
     _add_version(study, definition, patterns, number, cohort)
+
+
+def apply_definition(slug: str, definition: Definition) -> Study:
+    """Create the study, or revise it if it exists."""
+    study = db.session.scalar(select(Study).filter_by(slug=slug))
+    if study is None:
+        return create_study(slug, definition)
+    revise(study, definition)
+    return study
 
 
 def set_state(study: Study, state: State) -> None:

@@ -12,6 +12,7 @@ from webapp.storage.models import now
 
 def add_template_helpers(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.policies["json.dumps_kwargs"] = {}  # Jinja would sort the keys
     app.jinja_env.filters.update(utc=utc, ago=ago, percent=percent, decimal=decimal, plural=plural)
     app.jinja_env.globals.update(can=can, url_with=url_with, has_page=_has_page)
 

@@ -1,16 +1,20 @@
 """One dotlab for a test, with shortcuts for what researchers and participants do."""
 
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 
+from click.testing import CliRunner
+from sqlalchemy import select, update
 from werkzeug.security import generate_password_hash
 
 from webapp import accounts, studies
 from webapp.app import create_app
+from webapp.cli import main
 from webapp.definition import parse_definition
 from webapp.jobs.upkeep import catch_up
+from webapp.participation.answers import unpack_body
 from webapp.storage import db
-from webapp.storage.models import Membership
+from webapp.storage.models import Membership, Participant, Trial
 
 PASSWORD = "a long enough password"
 SMALL_STUDY = {
@@ -73,6 +77,53 @@ class Lab:
         reply = self.client.post(f"/api/studies/{slug}/participants", json=body)
         assert reply.status_code == 200, reply.json
         return Person(self.client, reply.json)
+
+    @cached_property
+    def admin(self):
+        return self.researcher()
+
+    def roster(self, slug="small", **query):
+        return self.admin.get(f"/api/studies/{slug}/participants", query_string=query).json[
+            "participants"
+        ]
+
+    def scores(self, slug="small", **query):
+        """The live leaderboard, by model."""
+        reply = self.admin.get(f"/api/studies/{slug}/scores", query_string=query)
+        return {row["model"]: row for row in reply.json["scores"]}
+
+    def exclude(self, pseudonym, reason="careless", slug="small"):
+        address = f"/api/studies/{slug}/participants/{pseudonym}/exclusion"
+        assert self.admin.put(address, json={"reason": reason}).status_code == 200
+
+    def participant(self, recruiter_id):
+        with self.session() as session:
+            return session.scalars(select(Participant).filter_by(recruiter_id=recruiter_id)).one()
+
+    def stored_trials(self):
+        """Each stored body, in the order of participants and trials."""
+        with self.session() as session:
+            bodies = select(Trial.body).order_by(Trial.participant_id, Trial.position)
+            return [unpack_body(body) for body in session.scalars(bodies)]
+
+    def pass_time(self, minutes):
+        """Move everything that participants did into the past."""
+        with self.session() as session:
+            session.execute(update(Participant).values(seen_at=Participant.seen_at - 60 * minutes))
+            session.execute(update(Trial).values(saved_at=Trial.saved_at - 60 * minutes))
+
+    def run(self, *arguments, status=0):
+        """A `dotlab` command on this lab's data."""
+        url = self.settings.database_url
+        environment = {
+            "DOTLAB_DATABASE_URL": url,
+            "DOTLAB_DATA": None if url else str(self.settings.data),
+        }
+        result = CliRunner().invoke(
+            main, list(map(str, arguments)), env=environment, catch_exceptions=False
+        )
+        assert result.exit_code == status, result.output
+        return result
 
     def catch_up(self):
         """Run waiting jobs and score new trials, as the worker would."""

@@ -4,11 +4,17 @@ import contextlib
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def wait_until(condition, seconds=120):
@@ -41,6 +47,15 @@ class Server:
     @property
     def log(self):
         return self.log_file.read_text()
+
+    def descendants(self):
+        """The process ids below the supervisor, parents before their children."""
+        table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
+        parents = dict(tuple(map(int, line.split())) for line in table.splitlines())
+        found = [self.process.pid]
+        for parent in found:
+            found.extend(pid for pid in parents if parents[pid] == parent)
+        return found[1:]
 
     def kill(self):
         """SIGKILL for the supervisor and all its children at once."""

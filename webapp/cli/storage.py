@@ -28,8 +28,6 @@ def open_app(
     data: Path | None, create: bool = False, with_pages: bool = False, proxies: int = 0
 ) -> "Flask":
     """Only with `create` does a folder without a database get one."""
-    from sqlalchemy.exc import DatabaseError
-
     from webapp.app import create_app
     from webapp.settings import DATABASE_FILE, Settings
 
@@ -37,10 +35,8 @@ def open_app(
     settings = Settings(data or Path("dotlab-data"), url, proxies)
     if not (create or url or (settings.data / DATABASE_FILE).exists()):
         raise ValueError(f"{settings.data} holds no dotlab data: name the right folder with --data")
-    try:
+    with _database_errors():
         return create_app(settings, with_pages)
-    except DatabaseError as error:
-        raise ValueError(f"cannot open the database: {error.orig}") from None
 
 
 @contextmanager
@@ -48,6 +44,16 @@ def stored_studies(data: Path | None, create: bool = False) -> Iterator[None]:
     """Make `db.session` usable, and commit it at the end."""
     from webapp.storage import db
 
-    with open_app(data, create).app_context():
+    with open_app(data, create).app_context(), _database_errors():
         yield
         db.session.commit()
+
+
+@contextmanager
+def _database_errors() -> Iterator[None]:
+    from sqlalchemy.exc import DatabaseError
+
+    try:
+        yield
+    except DatabaseError as error:
+        raise ValueError(f"the database failed: {error.orig}") from None

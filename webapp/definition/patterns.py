@@ -47,28 +47,27 @@ def study_patterns(definition: Definition) -> list[StudyPattern]:
 
 
 def set_patterns(source: StimulusSet) -> Iterator[StudyPattern]:
-    """Each pattern has its own seed, so adding sizes or raising the count changes no other."""
     for name, dots in source.patterns.items():
         points = np.array(dots, np.float64)
         box = (0, 0, *source.field) if source.field else _extent(points)
         yield StudyPattern(name, points, box, set_name=source.name)
-    if source.generator is None:
-        return
+    for number in range(1, source.count + 1) if source.generator else ():
+        for dot_count in source.dots:
+            yield _generated(source, dot_count, number)
+
+
+def _generated(source: StimulusSet, dot_count: int, number: int) -> StudyPattern:
+    """Each pattern has its own seed, so adding sizes or raising the count changes no other."""
+    rng = np.random.default_rng([source.seed, zlib.crc32(source.name.encode()), dot_count, number])
     size = source.field or DEFAULT_FIELD
-    for dot_count in source.dots:
-        for number in range(1, source.count + 1):
-            rng = np.random.default_rng(
-                [source.seed, zlib.crc32(source.name.encode()), dot_count, number]
-            )
-            points = (
-                scatter(
-                    dot_count, rng, size, source.min_distance, source.clustering, source.integer
-                )
-                if source.generator == "random"
-                else structured(source.generator, dot_count, rng, size=size).points
-            )
-            name = f"{source.name}-{dot_count}-{number}"
-            yield StudyPattern(name, points, (0, 0, *size), set_name=source.name)
+    if source.generator == "random":
+        points = scatter(
+            dot_count, rng, size, source.min_distance, source.clustering, source.integer
+        )
+    else:
+        points = structured(str(source.generator), dot_count, rng, size=size).points
+    name = f"{source.name}-{dot_count}-{number}"
+    return StudyPattern(name, points, (0, 0, *size), set_name=source.name)
 
 
 def _extent(points: Points) -> Box:

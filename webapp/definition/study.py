@@ -115,6 +115,14 @@ class Definition(Part):
         """Seconds of silence after which a participant counts as having abandoned the study."""
         return 60 * (self.abandon_after_minutes or (7 * 24 * 60 if self.annotation else 30))
 
+    @property
+    def trial_count(self) -> int:
+        """For one person who is shown every set: see `in_condition`."""
+        shown = sum(len(each.sizes) for each in self.stimuli)
+        if self.annotation:
+            shown = min(shown, self.annotation.patterns_per_annotator)
+        return shown * self.repeats.presentations + self.attention.checks
+
     def in_condition(self, name: str) -> "Definition":
         """The study as the people in one condition take it."""
         condition = next((each for each in self.conditions if each.name == name), None)
@@ -188,12 +196,6 @@ def _size_checks(study: Definition) -> Iterator[Problem]:
         limit = f"{MAX_PATTERNS:,} patterns and {MAX_STUDY_DOTS:,} dots"
         yield Problem(("stimuli",), f"a study holds at most {limit}: split it")
         return
-    shown = max(
-        sum(len(each.sizes) for each in study.in_condition(name).stimuli)
-        for name in study.condition_names
-    )
-    if study.annotation:
-        shown = min(shown, study.annotation.patterns_per_annotator)
-    if shown * study.repeats.presentations > MAX_TRIALS:
+    if any(study.in_condition(name).trial_count > MAX_TRIALS for name in study.condition_names):
         remedy = "show fewer patterns, or make it an annotation project"
         yield Problem(("stimuli",), f"one person can do at most {MAX_TRIALS:,} trials: {remedy}")

@@ -7,6 +7,7 @@ from sqlalchemy import delete, or_, select, update
 from webapp.jobs.running import HEARTBEAT_SECONDS, run_job
 from webapp.settings import Settings
 from webapp.storage import db
+from webapp.storage.connections import take_turns
 from webapp.storage.models import Job, now
 
 SILENCE_SECONDS = 6 * HEARTBEAT_SECONDS
@@ -15,7 +16,8 @@ KEEP_LOOSE_RESULTS_SECONDS = 86_400
 
 class Queue:
     def __init__(self, app: Flask) -> None:
-        self.huey = _huey(app.config["DOTLAB"])
+        with app.app_context():
+            self.huey = _huey(app.config["DOTLAB"])
 
         def run(key: str) -> None:
             with app.app_context():
@@ -52,6 +54,8 @@ def take_due_jobs() -> list[tuple[str, int]]:
 def _huey(settings: Settings) -> Huey:
     if settings.database_url:
         dsn = settings.url.set(drivername="postgresql").render_as_string(hide_password=False)
-        return PostgresHuey("dotlab", results=False, dsn=dsn)
+        with db.engine.begin() as connection:
+            take_turns(connection)  # workers that start together would race to make Huey's tables
+            return PostgresHuey("dotlab", results=False, dsn=dsn)
     filename = str(settings.data / "queue.sqlite3")
     return SqliteHuey("dotlab", results=False, filename=filename, fsync=False)

@@ -17,6 +17,7 @@ from webapp.storage.models import Job, now
 
 HEARTBEAT_SECONDS = 2
 MAX_ATTEMPTS = 4
+LOG_FROM_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -53,9 +54,12 @@ def run_job(key: str) -> None:
     db.session.commit()
     if job is None:
         return
+    handler = job.handler
     with _heartbeat(key):
-        outcome = _attempt(job.handler, job.arguments, job.attempts, started)
+        outcome = _attempt(handler, job.arguments, job.attempts, started)
     db.session.rollback()
+    if now() - started > LOG_FROM_SECONDS:
+        log.info("%s: %s after %.1f s", handler, outcome["state"], now() - started)
     ours = update(Job).filter_by(key=key, started_at=started)
     db.session.execute(ours.values({"touched_at": now(), **outcome}))
     db.session.commit()

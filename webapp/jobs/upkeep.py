@@ -6,16 +6,19 @@ from collections import deque
 
 from flask import Flask
 from sqlalchemy import func, select
+from sqlalchemy.exc import OperationalError
 
 from webapp.jobs.queue import Queue, take_due_jobs
 from webapp.jobs.running import run_job
 from webapp.results.predictions import request_predictions
 from webapp.results.tallies import behind, update_tallies
 from webapp.storage import db
-from webapp.storage.models import Participant, Study, Trial
+from webapp.storage.connections import upsert
+from webapp.storage.models import Participant, Setting, Study, Trial, now
 
 PAUSE_SECONDS = 0.25
 SWEEP_SECONDS = 3
+SIGN_OF_LIFE_SECONDS = 20
 BATCH = 200
 
 log = logging.getLogger(__name__)
@@ -36,7 +39,11 @@ def keep_up(app: Flask) -> None:
                 latest.append(newest)
                 if time.monotonic() >= next_sweep:
                     queue.recover()
+                    _show_life()
                     next_sweep = 0 if sweep() else time.monotonic() + SWEEP_SECONDS
+        except OperationalError as error:
+            log.error("the database is not available; trying again: %s", error.orig)
+            time.sleep(1)
         except Exception:
             log.exception("could not update the scores; trying again")
             time.sleep(1)
@@ -64,6 +71,23 @@ def catch_up() -> None:
             run_job(key)
         if not (progressed or jobs):
             return
+
+
+def worker_is_alive() -> bool:
+    return now() - _last_seen() < 3 * SIGN_OF_LIFE_SECONDS
+
+
+def _last_seen() -> float:
+    return float(db.session.scalar(select(Setting.value).filter_by(name="worker_seen")) or 0)
+
+
+def _show_life() -> None:
+    if now() - _last_seen() > SIGN_OF_LIFE_SECONDS:
+        row = upsert(Setting).values(name="worker_seen", value=str(now()))
+        db.session.execute(
+            row.on_conflict_do_update(index_elements=["name"], set_={"value": str(now())})
+        )
+        db.session.commit()
 
 
 def _score_trials_after(trial_id: int) -> None:

@@ -4,25 +4,38 @@ from dataclasses import asdict
 from typing import Any
 
 import msgspec
-from flask import Blueprint, abort, request
+from flask import Blueprint, request
 from flask_login import current_user
 from sqlalchemy import select
 
 from webapp import exclusion
 from webapp.access import signed_in, study_role, visible_studies
+from webapp.definition import parse_definition
+from webapp.definition.files import MAX_FILE_BYTES
 from webapp.participation.bodies import read_body
 from webapp.participation.links import recruiting_link
 from webapp.results.leaderboard import standings
 from webapp.results.reports import panel_standing, summary_job
 from webapp.results.roster import roster
 from webapp.results.selection import Selection
+from webapp.security import accepts
 from webapp.storage import db
 from webapp.storage.models import Participant, State, Study
-from webapp.studies import set_state
+from webapp.studies import create_study, design_of, revise, set_state
 
 blueprint = Blueprint("researcher_api", __name__, url_prefix="/api/studies")
 
 LISTED = ("pseudonym", "kind", "condition", "status", "trials", "trial_count", "exclusion_reason")
+
+
+@blueprint.errorhandler(ValueError)
+def refuse(error: ValueError) -> tuple[dict[str, str], int]:
+    return {"error": str(error), "code": "invalid_request"}, 422
+
+
+class StudyBody(msgspec.Struct):
+    slug: str
+    definition: dict[str, Any]
 
 
 class StateBody(msgspec.Struct):
@@ -41,13 +54,35 @@ def list_studies() -> dict[str, Any]:
     }
 
 
+@blueprint.post("")
+@signed_in
+@accepts(MAX_FILE_BYTES)
+def post_study() -> tuple[dict[str, Any], int]:
+    body = read_body(request.get_data(), StudyBody)
+    study = create_study(body.slug, parse_definition(body.definition), current_user)
+    db.session.commit()
+    return _describe(study), 201
+
+
+@blueprint.get("/<slug>/definition")
+@study_role("editor")
+def get_definition(study: Study) -> dict[str, Any]:
+    return design_of(study.version).definition.to_dict()
+
+
+@blueprint.put("/<slug>/definition")
+@study_role("editor")
+@accepts(MAX_FILE_BYTES)
+def put_definition(study: Study) -> dict[str, Any]:
+    revise(study, parse_definition(read_body(request.get_data(), dict)))
+    db.session.commit()
+    return _describe(study)
+
+
 @blueprint.put("/<slug>/state")
 @study_role("editor")
 def put_state(study: Study) -> dict[str, Any]:
-    try:
-        set_state(study, read_body(request.get_data(), StateBody).state)
-    except ValueError as error:
-        abort(422, str(error))
+    set_state(study, read_body(request.get_data(), StateBody).state)
     db.session.commit()
     return _describe(study)
 
@@ -86,10 +121,10 @@ def put_exclusion(study: Study, pseudonym: str) -> dict[str, Any]:
     participant = db.first_or_404(
         select(Participant).filter_by(study_id=study.id, pseudonym=pseudonym)
     )
-    try:
-        exclusion.restore(participant) if reason is None else exclusion.exclude(participant, reason)
-    except ValueError as error:
-        abort(422, str(error))
+    if reason is None:
+        exclusion.restore(participant)
+    else:
+        exclusion.exclude(participant, reason)
     db.session.commit()
     return {"pseudonym": pseudonym, "exclusion_reason": participant.exclusion_reason}
 

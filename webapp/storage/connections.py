@@ -9,7 +9,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from flask import Flask
-from sqlalchemy import event, select, text
+from sqlalchemy import Connection, Engine, event, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 
 from webapp.folders import MIGRATIONS
@@ -25,7 +25,7 @@ SQLITE_PRAGMAS = (
     "secure_delete = ON",  # withdrawn answers are overwritten, not just unlinked
     "journal_size_limit = 67108864",
 )
-MIGRATION_LOCK = 0xD071AB
+SETUP_LOCK = 0xD071AB
 
 
 def connect(app: Flask, settings: Settings) -> None:
@@ -43,9 +43,7 @@ def connect(app: Flask, settings: Settings) -> None:
     }
     db.init_app(app)
     with app.app_context():
-        if on_sqlite:
-            event.listen(db.engine, "connect", _configure_sqlite)
-        migrate()
+        prepare(db.engine)
         app.secret_key = _secret_key()
 
 
@@ -73,19 +71,27 @@ def snapshot() -> Iterator[None]:
         db.session.rollback()
 
 
-def migrate() -> None:
-    """Apply missing migrations in one transaction, one process at a time."""
+def prepare(engine: Engine) -> None:
+    """Configure a new engine, and apply missing migrations: all or none, one process at a time."""
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", _configure_sqlite)
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    with db.engine.begin() as connection:
-        connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if is_sqlite() else f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"
-        )
+    with engine.begin() as connection:
+        take_turns(connection)
         config.attributes["connection"] = connection
         try:
             command.upgrade(config, "head")
         except CommandError as error:
             raise ValueError(f"a newer dotlab wrote this database: upgrade ({error})") from None
+
+
+def take_turns(connection: Connection) -> None:
+    """Wait until no other transaction that called this is open."""
+    on_sqlite = connection.dialect.name == "sqlite"
+    connection.exec_driver_sql(
+        "BEGIN IMMEDIATE" if on_sqlite else f"SELECT pg_advisory_xact_lock({SETUP_LOCK})"
+    )
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

@@ -1,9 +1,11 @@
+import os
+
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.browsers import launch_chromium, sign_in
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("DOTLAB_TEST_PATIENCE_MS", 120_000))
 
 
 @pytest.fixture(scope="package")

@@ -1,4 +1,4 @@
-"""Alembic runs this with the connection that `webapp.storage.connections.migrate` opened."""
+"""Alembic runs this with the connection that `webapp.storage.connections.prepare` opened."""
 
 from alembic import context
 
