@@ -16,8 +16,14 @@ from grouping.cohesion.weights import MODES, SHARES, Weights
 from grouping.hierarchy import Floats
 
 MAX_ROUNDS = 6
+# The first round only has to find better lattices.
+FIRST_STEPS, STEPS = 15, 100
 # The lattices have settled when a round brings in fewer new judgments than this share.
 SETTLED = 0.01
+# Fitting leaves out the lattice edges that fewer than this share of paths take in every mode.
+RARE = 2e-5
+STRAY_BONUSES = (3, 6, 12)
+WHOLE_BONUS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +54,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`modes` (m, 10) is each judgment's posterior; `expected` (10, f) each mode's mean features."""
+    """`modes` (m, 10) is each judgment's posterior, `expected` (10, f) each mode's mean sums."""
 
     log_likelihoods: Floats
     modes: Floats
@@ -86,9 +92,18 @@ class Judged:
         in_order = dict.fromkeys(parts[np.argsort(sites)].tolist())
         return [number_of.get((parts == part).tobytes(), -1) for part in in_order]
 
+    def _broadened(self, scores: Floats) -> Floats:
+        """Also search as people would who leave many strays, or circle everything.
+
+        Otherwise a task that invites such answers could never teach the model to expect them.
+        """
+        sizes, typical = self.pool.members.sum(axis=1), scores @ SHARES
+        with_strays = [typical + bonus * (sizes == 1) for bonus in STRAY_BONUSES]
+        return np.column_stack([scores, *with_strays, typical + WHOLE_BONUS * (sizes == sizes[-1])])
+
     def evidence(self, values: Floats) -> Evidence:
         scores = Weights(values, 0).scores(self.pool.features)
-        lattice, used = build_lattice(self.pool.members, scores)
+        lattice, used = build_lattice(self.pool.members, self._broadened(scores), RARE)
         renumbered: Index = np.full(len(scores) + 1, -1)
         renumbered[used] = np.arange(len(used))
         held = np.array([lattice.holds(renumbered[path].tolist()) for path in self._paths])
@@ -105,9 +120,9 @@ def estimate(patterns: Sequence[Judged], prior: Prior) -> tuple[Floats, list[Evi
     """
     values, held_before = prior.centre, -np.inf
     total = sum(pattern.judgment_count for pattern in patterns)
-    for _ in range(MAX_ROUNDS):
+    for number in range(MAX_ROUNDS):
         evidence = [found for p in patterns if len((found := p.evidence(values)).person)]
-        values = _maximise(evidence, prior, values)
+        values = _maximise(evidence, prior, values, STEPS if number else FIRST_STEPS)
         held = sum(len(found.person) for found in evidence)
         if held - held_before <= SETTLED * total:
             break
@@ -115,7 +130,7 @@ def estimate(patterns: Sequence[Judged], prior: Prior) -> tuple[Floats, list[Evi
     return values, evidence
 
 
-def _maximise(evidence: Sequence[Evidence], prior: Prior, start: Floats) -> Floats:
+def _maximise(evidence: Sequence[Evidence], prior: Prior, start: Floats, steps: int) -> Floats:
     """L-BFGS, in coordinates in which the posterior is nearly round."""
     spread = prior.spread.ravel()
     information = np.eye(len(spread))
@@ -135,9 +150,9 @@ def _maximise(evidence: Sequence[Evidence], prior: Prior, start: Floats) -> Floa
             explained = found.explain(values)
             total -= explained.log_likelihoods.sum()
             slope = slope - spread * explained.gradient()
-        return total, rounding.T @ slope
+        return float(total), rounding.T @ slope
 
-    options = {"gtol": 0.1, "maxiter": 100}
+    options = {"gtol": 0.25, "maxiter": steps}
     return values_at(minimize(cost, 0 * spread, jac=True, method="L-BFGS-B", options=options).x)
 
 

@@ -82,7 +82,10 @@ FEATURES = [
             "Share of the pattern's sum of squares",
             lambda g: 5 * g.share * g.variance / g.pattern_radius**2,
         ),
-        radius=("The group's radius", lambda g: np.sqrt(g.variance).clip(0, 20)),
+        radius=(
+            "The group's radius, up to three spacings",
+            lambda g: np.sqrt(g.variance).clip(0, 3),
+        ),
         area=("Log area, × size", lambda g: g.size * g.log_area() / 4),
         area_by_dots=(
             "Log area × size, × log dots in the pattern",

@@ -72,7 +72,7 @@ class Groups:
     def blurred_contact(self, width: float) -> Floats:
         """Overlap with the other sites under a blur of this share of the pattern's radius."""
         overlap = np.exp(-((self.layout.distances / (width * self.pattern_radius)) ** 2) / 2)
-        return np.sqrt(self.cut(overlap) / len(self.layout) / width)
+        return np.asarray(np.sqrt(self.cut(overlap) / len(self.layout) / width))
 
     def log_area(self) -> Floats:
         """Of the ellipse of the group's spread, with each site as a small blob."""

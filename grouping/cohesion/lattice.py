@@ -43,7 +43,7 @@ class Lattice:
         return Chain(log_sums[0], steps, log_best - log_sums, visits, usage)
 
     def trimmed(self, kept: NDArray[np.bool_]) -> tuple["Lattice", Index]:
-        """Only the paths along the kept edges, with their groups renumbered, and the old numbers."""
+        """The paths along the kept edges, with their groups renumbered, and the old numbers."""
         source, group, target = self.source[kept], self.group[kept], self.target[kept]
         while True:
             left = np.bincount(source, minlength=self.end + 1) > 0

@@ -9,6 +9,8 @@ Members = NDArray[np.bool_]
 
 SPREAD_COST = 0.3
 NEIGHBOURLY = 0.8
+# At each size, the average site is in at most this many times its quota of groups.
+OVERLAP = 8
 
 
 def site_keys(count: int) -> NDArray[np.int64]:
@@ -43,7 +45,9 @@ def grow_groups(layout: Layout) -> Members:
         grown = found[-1][parent[ranking]]
         grown[np.arange(len(grown)), added[ranking]] = True
         wanted = (grown & (grown.cumsum(axis=0, dtype=np.int32) <= quota)).any(axis=1)
-        key, cut, scatter = (values[ranking[wanted]] for values in (key, cut, scatter))
+        wanted &= wanted.cumsum() <= OVERLAP * quota * count / size
+        kept = ranking[wanted]
+        key, cut, scatter = key[kept], cut[kept], scatter[kept]
         found.append(grown[wanted])
         members = found[-1].astype(float)
     return np.concatenate(found)

@@ -15,7 +15,9 @@ NEGLIGIBLE = -11.0
 UNTRODDEN = 1e-7
 
 
-def build_lattice(members: Members, scores: Floats) -> tuple[Lattice, Index]:
+def build_lattice(
+    members: Members, scores: Floats, untrodden: float = UNTRODDEN
+) -> tuple[Lattice, Index]:
     """The paths that are likely under any column of the (g, k) scores, and the groups they use."""
     odds = _rough_log_probabilities(members, scores)
     usable = np.flatnonzero((odds.max(axis=1) > NEGLIGIBLE) | (members.sum(axis=1) == 1))
@@ -23,7 +25,7 @@ def build_lattice(members: Members, scores: Floats) -> tuple[Lattice, Index]:
     lattice = _Search(members[usable], odds[usable]).run()
     chain = lattice.chain(scores[usable])
     flows = (chain.visits[lattice.source] * chain.steps).max(axis=1)
-    lattice, used = lattice.trimmed(flows > UNTRODDEN)
+    lattice, used = lattice.trimmed(flows > untrodden)
     return lattice, usable[used]
 
 
@@ -88,7 +90,9 @@ def _best_states(keys: NDArray[np.int64], merits: Floats) -> tuple[Index, Index,
     is_new = np.concatenate([[True], keys[order[1:]] != keys[order[:-1]]])
     heads = np.flatnonzero(is_new)
     best = np.maximum.reduceat(merits[order], heads)
-    kept = np.argsort((best.max(axis=0) - best).min(axis=1), kind="stable")[:BEAM]
+    by_column = np.ascontiguousarray(best.T)
+    shortfall = (by_column.max(axis=1, keepdims=True) - by_column).min(axis=0)
+    kept = np.argsort(shortfall, kind="stable")[:BEAM]
     rank = np.full(len(heads), -1)
     rank[kept] = np.arange(len(kept))
     place = np.empty(len(keys), np.intp)
@@ -110,4 +114,4 @@ def _rough_log_probabilities(members: Members, scores: Floats) -> Floats:
         groups_per_site = table.T @ chances
         typical_size = table.T @ (chances * sizes) / groups_per_site
         odds -= table @ (np.log(groups_per_site) / typical_size).clip(-3, 3)
-    return odds.astype(float)
+    return np.asarray(odds, float)

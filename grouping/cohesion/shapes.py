@@ -42,7 +42,7 @@ def measure_shapes(layout: Layout, members: Members) -> Shapes:
         np.empty(len(layout)),
     )  # fmt: skip
     widths = outlines[:, : DIRECTIONS // 2] + outlines[:, DIRECTIONS // 2 :]
-    return Shapes(*found, np.pi * widths.mean(axis=1), widths.max(axis=1))
+    return Shapes(*np.vstack([found, np.pi * widths.mean(axis=1), widths.max(axis=1)]))
 
 
 @kernel

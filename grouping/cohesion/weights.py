@@ -49,7 +49,7 @@ class Weights:
 
     def scores(self, features: Floats) -> Floats:
         """(g, 10): each group's contribution to the log odds, in each mode."""
-        return features @ self.values @ MODES.T
+        return np.asarray(features @ self.values @ MODES.T)
 
     def to_mapping(self) -> dict[str, Any]:
         return {"consistency": round(self.consistency, 2), "weights": by_feature(self.values)}
