@@ -10,7 +10,7 @@ from analysis.dataset import Dataset, Pattern
 from analysis.planning.likelihood import Judged, Prior, estimate, standard_errors
 from analysis.planning.preferences import Preferences, estimate_preferences
 from grouping.cohesion import MAX_DOTS
-from grouping.cohesion.features import FEATURES, NAMES
+from grouping.cohesion.cues import CUES, NAMES
 from grouping.cohesion.weights import TERMS, Weights, by_feature, shipped
 
 FOLDS = 10
@@ -49,7 +49,7 @@ def fit(
     """Fit to all the groupings, and again without each fold of the patterns.
 
     The prior is centred on the shipped weights, unless they have seen one of these patterns.
-    `without` names cues whose weights stay at zero.
+    `without` names cues or terms whose weights stay at zero.
     """
     patterns = [p for p in dataset.patterns if len(p.groupings) and 1 < len(p.points) <= MAX_DOTS]
     judged = [Judged(pattern) for pattern in patterns]
@@ -68,16 +68,24 @@ def fit(
     for done, marks in enumerate(held_out, start=1):
         on_progress(done / (len(held_out) + 1))
         entries.append(_fold(judged, marks, prior, people))
+    judgments = sum(pattern.judgment_count for pattern in judged)
     weights = {
+        "fitted_to": _describe(dataset, patterns, judgments),
         "terms": list(TERMS),
         **Weights(values, preferences.consistency).to_mapping(),
         "margins": by_feature(Z_95 * standard_errors(evidence, prior, values)),
         # Through the prior, a refit has also seen the shipped weights' patterns.
         "folds": entries if from_scratch else entries + shipped()["folds"],
     }
-    judgments = sum(pattern.judgment_count for pattern in judged)
     used = sum(len(found.person) for found in evidence)
     return Fit(weights, preferences, patterns, judgments, used, from_scratch)
+
+
+def _describe(dataset: Dataset, patterns: Sequence[Pattern], judgments: int) -> str:
+    people = np.unique(np.concatenate([pattern.groupings.person for pattern in patterns]))
+    simulated = ", simulated ones or previews among them" if dataset.simulated else ""
+    who = "one participant" if len(people) == 1 else f"{len(people):,} participants"
+    return f"{judgments:,} judgments of {len(patterns):,} patterns by {who}{simulated}"
 
 
 def _deal(judged: Sequence[Judged], folds: int) -> list[list[str]]:
@@ -111,5 +119,6 @@ def _prior(from_scratch: bool, without: Collection[str]) -> Prior:
     centre = neutral if from_scratch else Weights.from_mapping(shipped()).values
     spread = np.tile(SPREADS, (len(NAMES), 1))
     spread[np.isin(NAMES, SET_BY_TASK), 0] = TASK_SPREAD
-    free = np.array([[feature.cue not in without] for feature in FEATURES])
+    free = np.array([[cue not in without] for cue, features in CUES.items() for _ in features])
+    free = free & [term not in without for term in TERMS]
     return Prior(centre * free, spread * free)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from grouping.cohesion.layout import Layout
-from grouping.cohesion.pool import NEIGHBOURLY, Members
+from grouping.cohesion.pool import Members
 from grouping.cohesion.shapes import measure_shapes
 from grouping.hierarchy import Floats
 
@@ -39,7 +39,9 @@ class Groups:
         mean_link = np.maximum(shape.total_link / links, SHORTEST)
         self.log_mean_link = np.log(mean_link) * self.plural
         self.unevenness = np.sqrt((shape.squared_link / links / mean_link**2 - 1).clip(0))
-        self.tree_length = np.maximum(shape.total_link, 1e-9)
+        tree = np.maximum(shape.total_link, 1e-9)
+        self.straightness = (shape.length / tree).clip(0, 1)
+        self.hollowness = (shape.perimeter - shape.total_link - shape.length) / tree * self.plural
 
         self.places: Complex = layout.sites @ np.array([1, 1j])
         self.pattern_radius = float(np.sqrt(np.mean(abs(self.places) ** 2)))
@@ -61,7 +63,7 @@ class Groups:
 
     @cached_property
     def outside(self) -> Floats:
-        return 1 - self.table
+        return (~self.members).astype(float)
 
     def parted_neighbours(self, rank: int) -> Floats:
         """Half the number of sites that the boundary parts from their neighbour of this rank."""
@@ -74,6 +76,7 @@ class Groups:
         overlap = np.exp(-((self.layout.distances / (width * self.pattern_radius)) ** 2) / 2)
         return np.asarray(np.sqrt(self.cut(overlap) / len(self.layout) / width))
 
+    @cached_property
     def log_area(self) -> Floats:
         """Of the ellipse of the group's spread, with each site as a small blob."""
         major, minor = (self.variance * (1 + sign * abs(self.axis)) / 2 for sign in (1, -1))
@@ -115,10 +118,16 @@ class Groups:
         summed = nearness @ self.link_directions.real + 1j * (nearness @ self.link_directions.imag)
         return np.asarray(summed / (nearness.sum(axis=1) + 0.5))
 
+    @cached_property
+    def gabriel(self) -> Floats:
+        """(n, n): 1 for Gabriel neighbours, fading as a third site comes between."""
+        return self.layout.openness**8
+
+    @cached_property
     def code_bridges(self) -> Floats:
         """(n, n): the original CODE surface midway between neighbours, as a share of its peaks."""
         layout = self.layout
-        first, second = np.nonzero(layout.openness >= NEIGHBOURLY)
+        first, second = np.nonzero(layout.adjacent)
         widths = np.take_along_axis(layout.distances, layout.neighbours[:, :1], 1).ravel() / 2
         midpoints = (layout.sites[first] + layout.sites[second]) / 2
         bridges = np.zeros_like(layout.distances)

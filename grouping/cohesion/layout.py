@@ -61,10 +61,14 @@ class Layout:
 
     @cached_property
     def openness(self) -> Floats:
-        """(n, n): 1 for Gabriel neighbours, falling towards 0.5 as a third dot comes between."""
+        """(n, n): 1 for Gabriel neighbours, falling towards ½ as a third dot comes between."""
         squares = self.distances**2
         detours = np.array([(row + squares).min(axis=1) for row in squares])
         return np.asarray(detours / (squares + np.eye(len(self))))
+
+    @property
+    def adjacent(self) -> NDArray[np.bool_]:
+        return self.openness >= 0.8
 
     def attraction(self, reach: float, locality: float) -> Floats:
         """(n, n) pulls that fall off with distance, in units of global (0) to local (1) spacing."""

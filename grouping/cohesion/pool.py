@@ -8,7 +8,6 @@ from grouping.cohesion.layout import Layout
 Members = NDArray[np.bool_]
 
 SPREAD_COST = 0.3
-NEIGHBOURLY = 0.8
 # At each size, the average site is in at most this many times its quota of groups.
 OVERLAP = 8
 
@@ -30,7 +29,7 @@ def grow_groups(layout: Layout) -> Members:
     quota = int(np.clip(24 * (30 / count) ** 1.2, 2, 24))
     pulls = layout.attraction(0.5, 0.5)
     pulls *= count / pulls.sum()
-    squares, adjacent = layout.distances**2, (layout.openness >= NEIGHBOURLY).astype(float)
+    squares, adjacent = layout.distances**2, layout.adjacent.astype(float)
     keys, total_pulls = site_keys(count), pulls.sum(axis=1)
 
     members, key, cut, scatter = np.eye(count), keys, total_pulls, np.zeros(count)

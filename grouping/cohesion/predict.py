@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from grouping.cohesion import paths
 from grouping.cohesion.features import measure_features
 from grouping.cohesion.lattice import Chain, Index, Lattice
-from grouping.cohesion.layout import Layout
+from grouping.cohesion.layout import Layout, fingerprint
 from grouping.cohesion.pool import Members, grow_groups
 from grouping.cohesion.search import build_lattice
 from grouping.cohesion.weights import SHARES, Weights, mode_shares, weights_for
@@ -52,19 +52,17 @@ class CohesionPrediction(Prediction):
     probabilities: Floats
     distribution: Distribution
 
-    def sample(
-        self, count: int, rng: np.random.Generator, coarseness: float | None = 0.0
-    ) -> Labels:
-        """(count, n) random groupings by one person, or by a new person each time if None.
+    def sample(self, count: int, rng: np.random.Generator, coarseness: ArrayLike = 0.0) -> Labels:
+        """(count, n) random groupings, by one person or by `count` people.
 
-        `coarseness` is the person's preference for few, large groups, in standard deviations
-        between people.
+        `coarseness` is each person's preference for few, large groups, in standard deviations
+        between people. Standard normal values give the whole population's distribution.
         """
-        whole = self.distribution
-        if coarseness is not None and not math.isfinite(coarseness):
-            raise ValueError(f"coarseness must be a finite number, not {coarseness}")
-        shares = SHARES if coarseness is None else mode_shares(coarseness, whole.consistency)
-        modes = rng.choice(len(shares), count, p=shares)
+        whole, preferences = self.distribution, np.broadcast_to(coarseness, count)
+        if not np.isfinite(preferences).all():
+            raise ValueError("coarseness must be finite")
+        bounds = mode_shares(preferences, whole.consistency).cumsum(axis=1)[:, :-1]
+        modes = (rng.random((count, 1)) >= bounds).sum(axis=1)
         return whole.labels(paths.draw(whole.lattice, whole.chain, modes, rng))
 
     @cached_property
@@ -76,7 +74,7 @@ class CohesionPrediction(Prediction):
 
 def predict(names: Sequence[str], points: Points, options: Options) -> dict[str, Prediction]:
     """The n likeliest groupings of (n, 2) points. Dots at one place always share a group."""
-    weights = weights_for(points, options.weights)
+    weights = weights_for(fingerprint(points), options.weights)
     return dict.fromkeys(names, predict_with(Pool.of(points), weights))
 
 

@@ -7,14 +7,14 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr
 
 from grouping.cohesion import WEIGHTS_FILE
-from grouping.cohesion.features import NAMES
-from grouping.cohesion.layout import fingerprint
-from grouping.hierarchy import Floats
-from grouping.points import Points
+from grouping.cohesion.cues import NAMES
+
+# Not imported from the models' modules: pages read weights, and must not wait for Numba to load.
+Floats = NDArray[np.float64]
 
 TERMS = ("mean", "coarseness", "style")
 LARGEST_WEIGHT = 100
@@ -79,11 +79,11 @@ def shipped() -> Mapping[str, Any]:
     return weights
 
 
-def weights_for(points: Points, mapping: Mapping[str, Any] | None = None) -> Weights:
+def weights_for(fingerprint: str, mapping: Mapping[str, Any] | None = None) -> Weights:
     """The full fit or, for a pattern that it was fitted to, the fold that never saw it."""
-    mapping, mark = shipped() if mapping is None else mapping, fingerprint(points)
+    mapping = shipped() if mapping is None else mapping
     try:
-        unseen = (fold for fold in mapping.get("folds", ()) if mark in fold["held_out"])
+        unseen = (fold for fold in mapping.get("folds", ()) if fingerprint in fold["held_out"])
         return Weights.from_mapping(next(unseen, mapping))
     except (AttributeError, KeyError, TypeError) as error:
         raise _not_weights(error) from None
@@ -98,7 +98,7 @@ def to_json(mapping: Mapping[str, Any]) -> str:
             return "{\n    " + ",\n    ".join(rows) + "\n  }"
         if isinstance(value, list) and value and isinstance(value[0], Mapping):
             return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
-        return json.dumps(value)
+        return json.dumps(value, ensure_ascii=False)
 
     fields = [f"{json.dumps(key)}: {lines(value)}" for key, value in mapping.items()]
     return "{\n  " + ",\n  ".join(fields) + "\n}\n"
