@@ -2,11 +2,13 @@
 
 import argparse
 import time
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 import grouping
+from benchmarks.code_accuracy import level_set, paper_patterns
 from benchmarks.code_peers import by_bisection, by_max_tree
 from grouping.code.variants import VARIANTS
 from grouping.patterns.scatter import scatter
@@ -34,10 +36,6 @@ def timed(run, patterns):
     return (time.process_time() - start) / len(patterns), results
 
 
-def level_set(candidates):
-    return {row.tobytes() for row in grouping.canonical(candidates)}
-
-
 def share_found(results, expected):
     pairs = [
         (level_set(found[name]), level_set(wanted[name]))
@@ -48,7 +46,7 @@ def share_found(results, expected):
 
 
 def compare(rng):
-    patterns = [scatter(size, rng, integer=True) for size in range(6, 21, 2) for _ in range(8)]
+    patterns = paper_patterns(rng)
     for run in CONTENDERS.values():
         run(scatter(10, rng, integer=True))
     runs = {name: timed(run, patterns) for name, run in CONTENDERS.items()}
@@ -67,11 +65,15 @@ def scale(rng):
     print(f"\n{'ms a pattern, by dots':24}" + "".join(f"{size:>10,}" for size in sizes))
     patterns = [[rng.random((size, 2)) for _ in range(count)] for size, count in sizes.items()]
     for family, names in families.items():
-        grouping.predict_many(names, rng.random((12, 2)))
-        times = [
-            timed(lambda p, names=names: grouping.predict_many(names, p), some) for some in patterns
+        run = partial(grouping.predict_many, names)
+        run(rng.random((12, 2)))
+        cells = [
+            f"{timed(run, some)[0] * 1e3:,.1f}"
+            if size <= grouping.model(names[0]).max_dots
+            else "skipped"
+            for size, some in zip(sizes, patterns, strict=True)
         ]
-        print(f"{family:24}" + "".join(f"{seconds * 1e3:10,.1f}" for seconds, _ in times))
+        print(f"{family:24}" + "".join(f"{cell:>10}" for cell in cells))
 
 
 if __name__ == "__main__":

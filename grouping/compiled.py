@@ -8,6 +8,7 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+# Without its runtime (`_nrt`), Numba counts no references to arrays, and can allocate none.
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract"},

@@ -1,4 +1,4 @@
-"""k-means as scikit-learn runs it with `n_init=10`, but for every k at once, which is far quicker."""
+"""k-means as scikit-learn runs it with `n_init=10`, but for every k in one quick pass."""
 
 import math
 from collections.abc import Sequence

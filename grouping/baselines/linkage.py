@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist
 
 from grouping.hierarchy import Floats, Indices, find_levels, normalised
 from grouping.points import Points
@@ -25,7 +26,7 @@ def predict(names: Sequence[str], points: Points, options: Options) -> dict[str,
 
 def _dendrogram(points: Points, method: str) -> tuple[Indices, Floats]:
     count = len(points)
-    joins = linkage(points, method) if count > 1 else np.zeros((0, 4))
+    joins = linkage(pdist(points), method) if count > 1 else np.zeros((0, 4))
     sizes = np.concatenate([np.ones(count), joins[:, 3]]).astype(int)
     starts, distances = np.zeros(len(sizes), int), np.empty(count - 1)
     for join, (left, right) in reversed(list(enumerate(joins[:, :2].astype(int).tolist()))):

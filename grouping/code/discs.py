@@ -15,7 +15,7 @@ Spread = tuple[float, float, float, float]
 
 
 def disc_trees(spreads: Spreads, on_grid: bool) -> tuple[Indices, Floats, Indices]:
-    """Dendrograms of s surfaces: orders, heights, and (s, n) the dot that each one first touches."""
+    """Dendrograms of s surfaces: orders, heights, and the dot that each one first touches."""
     count, size = spreads.reaches.shape
     orders, heights = np.empty((count, size), np.int32), np.empty((count, size - 1))
     partners, scratch = np.zeros((count, size), np.int32), np.empty((3, size))

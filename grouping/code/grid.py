@@ -40,12 +40,12 @@ def grid_trees(spreads: Spreads) -> tuple[Indices, Floats]:
     # sample on each side makes room for a wall.
     points = spreads.points
     corner = np.floor(points.min(axis=0)) - 1
-    xs, ys = map(np.arange, corner.tolist(), (points.max(axis=0) + 2).tolist())
+    xs, ys = (np.arange(*ends, 1.0) for ends in zip(corner, points.max(axis=0) + 2, strict=True))
     cells = ((np.rint(points) - corner) @ (1, len(xs))).astype(np.int64)
     orders, heights = _flood(sampling.sums(spreads, xs, ys), cells, sampling.TRUSTED)
-    underflowed = np.isinf(heights).any(axis=1)
     heights = np.log(np.abs(heights))
-    for row in underflowed.nonzero()[0]:
+    # Where a merge lies too low for plain sums, that surface is done again in logs.
+    for row in set(np.isinf(heights).nonzero()[0].tolist()):
         one = slice(row, row + 1)
         orders[one], heights[one] = _flood(
             sampling.logs(spreads[one], True, xs, ys), cells, -np.inf

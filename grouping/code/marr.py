@@ -76,7 +76,7 @@ def _ladder(points: Points) -> tuple[Floats, int]:
     span = max(closest, 2 * np.linalg.norm(points - points.mean(axis=0), axis=1).max())
     ratios = math.log(1.25 * span / closest, RATIO)
     steps = max(1, min(STEPS_PER_RATIO, int(MAX_WIDTHS / ratios)))
-    exponents = (np.arange(math.ceil((ratios + 1) * steps) + 1) - 0.5) / steps
+    exponents = (np.arange(math.ceil((ratios + 1) * steps) + 3) - 2.5) / steps
     return closest / (2 * ZERO_CROSSING) * RATIO**exponents, steps
 
 
@@ -115,7 +115,7 @@ def _label_regions(
             region[sample] = sample
         for link in range(len(links)):
             one, other = links[link, 0], links[link, 1]
-            if inside[one] & inside[other] and lengths[link] <= ZERO_CROSSING * widths[row]:
+            if inside[one] & inside[other] and lengths[link] <= widths[row]:
                 while region[one] != region[other]:  # Rem's union-find
                     if region[one] < region[other]:
                         one, other = other, one

@@ -150,7 +150,7 @@ def _climb(field: Field, search: Search, x: float, y: float) -> int:
     here, trust = _probe(field, x, y), 0.3
     for _ in range(200):
         if here.in_reach and search.tops[here.strongest] >= 0:
-            return search.tops[here.strongest]
+            return int(search.tops[here.strongest])
         larger, smaller, ux, uy = _axes(here)
         along = _newton(here.gx * ux + here.gy * uy, -larger, trust * here.stride)
         across = _newton(here.gy * ux - here.gx * uy, -smaller, trust * here.stride)
@@ -168,7 +168,7 @@ def _climb(field: Field, search: Search, x: float, y: float) -> int:
             break
         else:
             trust /= 4
-    new = search.counts[NODES]
+    new = int(search.counts[NODES])
     for node in range(len(field.indices), new):
         if abs(search.places[node, X] - x) + abs(search.places[node, Y] - y) < 0.02 * here.stride:
             return node
