@@ -11,7 +11,8 @@ from grouping.code.variants import VARIANTS
 from grouping.patterns.scatter import scatter
 
 ADD = sorted({representative(v).name for v in VARIANTS.values() if v.intersection == "add"})
-FINER = 19
+# Even, so that the midpoints of dots are samples. Otherwise the grid itself splits exact ties.
+FINER = 18
 
 
 def paper_patterns(rng, each=8):

@@ -5,7 +5,7 @@ import numpy as np
 from grouping.code.discs import disc_trees
 from grouping.code.merging import merge
 from grouping.code.mesh import sides, triangulate
-from grouping.code.saddles import LINKS, NODES, Field, Search, explore
+from grouping.code.saddles import LINKS, NODES, Field, Integers, Search, explore
 from grouping.code.spreads import Spreads
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
@@ -23,21 +23,28 @@ def continuous_trees(spreads: Spreads) -> tuple[Indices, Floats]:
     orders, heights, partners = disc_trees(spreads, on_grid=False)
     trees = np.stack([orders, np.take_along_axis(partners, orders, axis=1)], axis=2)[:, 1:]
     neighbours = sides(triangulate(spreads.points)).reshape(-1, 2)
+    radius = _zone_radius(spreads.points, neighbours)
     for row, tree in enumerate(trees):
         pairs = np.concatenate([neighbours, tree])
         search = _new_search(
             spreads.points, BUDGET * len(pairs), np.column_stack([tree, heights[row]])
         )
-        explore(_field(spreads, row), search, pairs)
+        explore(_field(spreads, row, radius), search, pairs)
         links, node_count = search.links[: search.counts[LINKS]], int(search.counts[NODES])
         orders[row], heights[row] = merge(links, node_count, (1, len(spreads.points)))
     return orders, heights
 
 
-def _field(spreads: Spreads, row: int) -> Field:
+def _zone_radius(points: Points, neighbours: Integers) -> float:
+    """A zone spans a few neighbours, or all of a pattern too small to gain from zones."""
+    if len(points) < 64:
+        return 8.0
+    return 2 * float(np.median(np.abs(np.diff(points[neighbours], axis=1)).sum(axis=2)))
+
+
+def _field(spreads: Spreads, row: int, radius: float) -> Field:
     size = len(spreads.points)
     dots = np.array([*spreads.points.T, spreads.log_peaks[row], 1 / spreads.reaches[row]])
-    radius = 8.0 if size < 64 else 12 / size**0.5
     zone = np.array([np.inf, np.inf, radius, 0])
     return Field(
         dots, np.empty((5, size)), np.empty(size, np.int64), zone, int(spreads.powers[row])
