@@ -48,7 +48,7 @@ def model_picture(
         else prediction.candidate(level_at(prediction, log_threshold))
     )
     if name in WITH_SURFACE:
-        surface = sample_surface(canvas, WITH_SURFACE[name], on_grid)
+        surface = sample_surface(canvas, WITH_SURFACE[name], on_grid, fineness=2)
         if log_threshold is None:
             log_threshold = _guess_threshold(name, prediction, level_bounds(prediction, surface))
         add_surface(canvas, surface, log_threshold)

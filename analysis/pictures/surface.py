@@ -35,13 +35,13 @@ class Surface:
         return "".join(polyline(np.asarray(line)) + "Z" for line in lines)
 
 
-def sample_surface(canvas: Canvas, variant: Variant, on_grid: bool) -> Surface:
+def sample_surface(canvas: Canvas, variant: Variant, on_grid: bool, fineness: float = 1) -> Surface:
     """The surface under the whole canvas: the model's own samples, if its grid is coarse enough."""
     from grouping.code.surface import log_strength  # web processes never load Numba
 
-    step = SIDE / np.clip(14 * math.sqrt(len(canvas.dots)), 160, 400)
+    step = SIDE / np.clip(14 * math.sqrt(len(canvas.dots)), 210, 400) / fineness
     start = np.zeros(2)
-    if on_grid and canvas.scale > step:
+    if on_grid and canvas.scale > SIDE / 400:
         step, start = canvas.scale, canvas.place([0, 0]) % canvas.scale
     xs, ys = (
         np.arange(first - 2 * step, end + 2 * step, step)
@@ -86,7 +86,7 @@ def add_surface(canvas: Canvas, surface: Surface, log_threshold: float) -> None:
         fill=REGION_COLOUR,
         fill_opacity=0.13,
         stroke=REGION_COLOUR,
-        stroke_width=1.3,
+        stroke_width=round(0.28 * canvas.radius, 2),
         **shared,
     )
 

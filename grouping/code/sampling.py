@@ -73,14 +73,13 @@ def _sum_laplace(
                     _exp(log_peaks[row, dot]),
                     surfaces[row, start:],
                 )
-                if 2 * reach == previous:
-                    for i in range(size):
-                        spread[i] *= spread[i]
-                elif reach != previous:
+                halved = 2 * reach == previous
+                if not (halved or reach == previous):
                     for i in range(size):
                         spread[i] = _exp(radii[i] * (-1 / reach))
                 for i in range(size):
-                    total[i] = peak * spread[i] + (total[i] if dot else 0.0)
+                    spread[i] = value = spread[i] * spread[i] if halved else spread[i]
+                    total[i] = peak * value + (total[i] if dot else 0.0)
                 previous = reach
 
 
