@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from flask import Flask, Response, abort, current_app, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, Response, abort, current_app, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, current_user
@@ -23,16 +23,21 @@ HEADERS = {
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",  # links hold recruiters' IDs
-    "Cache-Control": "no-store",
 }
 
 # Counts live in each process's memory, so that no address is ever stored.
 limiter = Limiter(get_remote_address, storage_uri="memory://")
+limiter.request_filter(lambda: request.method != "POST")  # only posts have limits
 csrf = CSRFProtect()
 
 
 class _Sessions(SecureCookieSessionInterface):
     """The cookie follows the scheme and the prefix that the request came by."""
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        if request.path.startswith("/api/participant/"):
+            return None  # saving a trial reads no cookie, and need not wait for one
+        return super().open_session(app, request)
 
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
@@ -106,6 +111,6 @@ def _guard() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    for name, value in HEADERS.items():
-        response.headers.setdefault(name, value)
+    response.headers.extend(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
     return response

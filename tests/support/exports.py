@@ -35,7 +35,9 @@ def fill_varied_study(lab):
     """Nine finishers, of whom p0001 is excluded; then a dropout, a withdrawal and a simulation."""
     lab.study(**VARIED_STUDY)
     for number in range(1, 13):
-        person = lab.enter(RECRUITER_ID.format(number), simulated=number == 12, device={"pointer": "pen"})
+        person = lab.enter(
+            RECRUITER_ID.format(number), simulated=number == 12, device={"pointer": "pen"}
+        )
         for index, trial in enumerate(person.trials()[: 2 if number == 10 else None]):
             dots = len(trial["dots"])
             reply = person.put(
@@ -49,9 +51,15 @@ def fill_varied_study(lab):
             )
             assert reply.status_code == 201, reply.json
         comment = f"{HOSTILE}\nI am {RECRUITER_ID.format(number).upper()}"
-        assert person.post("answers", answers={"age": 20 + number, "comment": comment}).status_code < 300
+        assert (
+            person.post("answers", answers={"age": 20 + number, "comment": comment}).status_code
+            < 300
+        )
         if number == 11:
-            assert person.post("withdraw", secret=person.entry["withdrawal_secret"]).status_code < 300
+            assert (
+                person.post("withdrawal", secret=person.entry["withdrawal_secret"]).status_code
+                < 300
+            )
     exclusion = "/api/studies/small/participants/p0001/exclusion"
     assert lab.researcher().put(exclusion, json={"reason": "+careless"}).status_code == 200
 

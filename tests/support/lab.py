@@ -39,6 +39,9 @@ class Lab:
         return self
 
     def __exit__(self, *error):
+        self.close()
+
+    def close(self):
         with self.app.app_context():
             db.engine.dispose()
 

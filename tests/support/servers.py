@@ -11,10 +11,17 @@ import tempfile
 import time
 from pathlib import Path
 
+PROGRAM = (sys.executable, "-m", "webapp")
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def wait_until(condition, seconds=120):
@@ -26,9 +33,9 @@ def wait_until(condition, seconds=120):
 
 
 class Server:
-    def __init__(self, settings, *options, command="serve", port=0):
+    def __init__(self, settings, *options, command="serve", port=0, program=PROGRAM, cwd=None):
         environment = os.environ | {"DOTLAB_DATABASE_URL": settings.database_url or ""}
-        arguments = [sys.executable, "-m", "webapp", command, *options]
+        arguments = [*program, command, *options]
         if not settings.database_url:
             arguments += ["--data", str(settings.data)]
         if command == "serve":
@@ -37,7 +44,7 @@ class Server:
         self.log_file = Path(self.folder.name) / "log"
         with self.log_file.open("w") as log:
             self.process = subprocess.Popen(
-                arguments, stdout=log, stderr=log, env=environment, start_new_session=True
+                arguments, stdout=log, stderr=log, env=environment, cwd=cwd, start_new_session=True
             )
         wait_until(lambda: "is running" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log

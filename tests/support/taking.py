@@ -15,6 +15,12 @@ def fixed_study(count=1, **settings):
     return {"stimuli": stimuli, "order": "fixed", **settings}
 
 
+def loop_around(centres, margin=14, laps=1):
+    turn = np.linspace(0, 2 * np.pi * laps, 14 * laps, endpoint=False)
+    outward = np.column_stack([np.cos(turn), np.sin(turn)])
+    return (centres[(centres @ outward.T).argmax(axis=0)] + margin * outward).tolist()
+
+
 class Taker:
     def __init__(self, page, touch=False):
         self.page = page
@@ -45,11 +51,8 @@ class Taker:
             .map(box => [box.x + box.width / 2, box.y + box.height / 2])"""
         return np.array(self.page.locator(".stage .dots circle").evaluate_all(boxes))
 
-    def loop(self, dots, margin=14, laps=1):
-        turn = np.linspace(0, 2 * np.pi * laps, 14 * laps, endpoint=False)
-        outward = np.column_stack([np.cos(turn), np.sin(turn)])
-        centres = self.dots()[list(dots)]
-        return (centres[(centres @ outward.T).argmax(axis=0)] + margin * outward).tolist()
+    def loop(self, dots, **shape):
+        return loop_around(self.dots()[list(dots)], **shape)
 
     def circle(self, *dots):
         self.draw(self.loop(dots))

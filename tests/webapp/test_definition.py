@@ -151,7 +151,7 @@ KEYS = st.sampled_from(
     )
 )
 WORDS = st.sampled_from(
-    ["random", "rings", "count", "choice", "sona", "completed", "", "\0", "http://["]
+    ["random", "ring", "count", "choice", "sona", "completed", "", "\0", "http://["]
 )
 VALUES = st.recursive(
     st.none()

@@ -45,8 +45,12 @@ def stored_studies(data: Path | None, create: bool = False) -> Iterator[None]:
     from webapp.storage import db
 
     with open_app(data, create).app_context(), _database_errors():
-        yield
-        db.session.commit()
+        try:
+            yield
+            db.session.commit()
+        finally:
+            db.session.close()
+            db.engine.dispose()
 
 
 @contextmanager

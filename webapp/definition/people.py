@@ -26,7 +26,7 @@ Address = Annotated[Text, Field(max_length=2_000), AfterValidator(_web_address)]
 class Question(Part):
     name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
     """Names the answer in the export: lower-case letters, digits and underscores."""
-    text: Text
+    text: Annotated[Text, Field(min_length=1)]
     """The question that participants read."""
     kind: Literal["text", "number", "choice"] = "text"
     """How it is answered."""

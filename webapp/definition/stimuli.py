@@ -22,7 +22,7 @@ class StimulusSet(Part):
     name: Name
     """Conditions choose sets by this name. Generated patterns are called NAME-DOTS-NUMBER."""
     generator: str | None = None
-    """`random`, or a structured kind such as `rings`. Leave it out to give `patterns`."""
+    """`random`, or a structured kind such as `ring`. Leave it out to give `patterns`."""
     dots: list[Annotated[int, Field(ge=1, le=MAX_DOTS)]] = Field([], max_length=200)
     """The sizes to generate, in dots."""
     count: int = Field(1, ge=1, le=MAX_PATTERNS)

@@ -28,7 +28,7 @@ from webapp.studies import create_study, design_of, revise
 
 blueprint = Blueprint("designer", __name__)
 
-PREVIEWS_PER_SET = 6
+PREVIEWS_PER_SET = 4
 PREVIEW_DOTS_PER_SET = 3_000
 
 

@@ -22,7 +22,7 @@ def show(study: Study) -> str:
     selection = chosen_selection(study)
     by_task = standings(study, selection)
     summary = summary_job(study, selection) if "lasso" in by_task else None
-    waiting = select(func.count()).where(Stimulus.predicted != basis_of(study).key)
+    waiting = select(func.count(Stimulus.id)).where(Stimulus.predicted != basis_of(study).key)
     return render_template(
         "studies/leaderboard.html",
         by_task=by_task,

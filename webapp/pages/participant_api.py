@@ -90,7 +90,7 @@ def list_trials() -> Response:
 @blueprint.put("/participant/trials/<int(signed=True):index>")
 @cookieless
 def put_trial(index: int) -> Response:
-    is_new = save_trial(bearer_token(), index, request.get_data())
+    is_new = save_trial(bearer_token() or "", index, request.get_data())
     return _json(201 if is_new else 200, stored=index)
 
 

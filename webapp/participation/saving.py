@@ -1,6 +1,9 @@
 """Storing one trial: checked, committed once, and only then acknowledged."""
 
-from sqlalchemy import select
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Engine, Row, bindparam, or_, select
 
 from webapp.errors import Refusal
 from webapp.participation.answers import (
@@ -13,59 +16,74 @@ from webapp.participation.answers import (
 from webapp.participation.bodies import read_body
 from webapp.participation.plans import decode_plan
 from webapp.storage import db
+from webapp.storage.batches import BatchWriter
 from webapp.storage.connections import upsert
 from webapp.storage.models import Participant, Study, Trial, now
 
 BAD_TOKEN = (401, "invalid_token", "The token is missing or not valid. Enter the study again.")
 CLOSED = (403, "study_closed", "This study is closed.")
+GIVEN_COLUMNS = ("position", "stimulus_id", "presentation", "saved_at", "answer", "body")
 
 
-def save_trial(token: str | None, position: int, raw: bytes) -> bool:
+def save_trial(token: str, position: int, raw: bytes) -> bool:
     """Return whether the trial is new: False if the same body is already stored."""
-    with db.engine.begin() as connection:
-        person = connection.execute(
-            select(
-                Participant.id,
-                Participant.plan,
-                Participant.task,
-                Participant.group_every_dot,
-                Participant.outcome,
-                Participant.kind,
-                Study.state,
-            )
-            .join(Study)
-            .where(Participant.token == (token or ""))
-        ).first()
-        if person is None:
-            raise Refusal(*BAD_TOKEN)
-        plan = decode_plan(person.plan)
-        if not 0 <= position < len(plan):
-            message = f"There is no trial {position}: they run from 0 to {len(plan) - 1}."
-            raise Refusal(404, "unknown_trial", message)
-        step, body = plan[position], read_body(raw, TrialBody)
-        try:
-            values = answer_values(body, person.task, step.dots, person.group_every_dot)
-        except ValueError as error:
-            raise Refusal(422, "invalid_answer", str(error)) from None
-        if person.outcome == "screened_out":
-            raise Refusal(403, "screened_out", "The study has ended for this participant.")
-        closed = person.state == "closed" and person.kind != "preview"
-        row = upsert(Trial).values(
-            participant_id=person.id,
-            position=position,
-            stimulus_id=step.stimulus_id,
-            presentation=step.presentation,
-            saved_at=now(),
-            answer=pack_answer(values),
-            body=pack_body(raw),
-        )
-        if not closed and connection.scalar(row.on_conflict_do_nothing().returning(Trial.id)):
-            return True
-        stored = connection.execute(
-            select(Trial.body).filter_by(participant_id=person.id, position=position)
-        ).first()
+    engine = db.engine
+    packed_plan, task, group_every_dot = _fixed_facts(engine, token)
+    plan = decode_plan(packed_plan)
+    if not 0 <= position < len(plan):
+        message = f"There is no trial {position}: they run from 0 to {len(plan) - 1}."
+        raise Refusal(404, "unknown_trial", message)
+    step, body = plan[position], read_body(raw, TrialBody)
+    try:
+        values = answer_values(body, task, step.dots, group_every_dot)
+    except ValueError as error:
+        raise Refusal(422, "invalid_answer", str(error)) from None
+    row = position, step.stimulus_id, step.presentation, now(), pack_answer(values), pack_body(raw)
+    if _writer(engine).write(dict(zip(GIVEN_COLUMNS, row, strict=True), token=token)):
+        return True
+    _refuse_unless_repeated(token, position, body)
+    return False
+
+
+@lru_cache(maxsize=8_192)
+def _fixed_facts(engine: Engine, token: str) -> Row[Any, Any, Any]:
+    """What is settled at entry. Whatever can change is checked by the insert itself."""
+    facts = select(Participant.plan, Participant.task, Participant.group_every_dot)
+    with engine.connect() as connection:
+        found = connection.execute(facts.filter_by(token=token)).first()
+    if found is None:
+        raise Refusal(*BAD_TOKEN)
+    return found
+
+
+@lru_cache(maxsize=4)
+def _writer(engine: Engine) -> BatchWriter:
+    given = (bindparam(name, type_=Trial.__table__.c[name].type) for name in GIVEN_COLUMNS)
+    allowed = (
+        select(Participant.id, *given)
+        .join(Study)
+        .where(Participant.token == bindparam("token"), Participant.outcome.is_(None))
+        .where(or_(Study.state != "closed", Participant.kind == "preview"))
+        .with_for_update(read=True, key_share=True, of=Participant)  # waits for a withdrawal
+    )
+    insert = upsert(Trial).from_select(["participant_id", *GIVEN_COLUMNS], allowed)
+    return BatchWriter(
+        engine, insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    )
+
+
+def _refuse_unless_repeated(token: str, position: int, body: TrialBody) -> None:
+    person = db.session.execute(
+        select(Participant.id, Participant.outcome).filter_by(token=token)
+    ).first()
+    if person is None:
+        raise Refusal(*BAD_TOKEN)
+    stored = db.session.execute(
+        select(Trial.body).filter_by(participant_id=person.id, position=position)
+    ).first()
+    if stored is None and person.outcome == "screened_out":
+        raise Refusal(403, "screened_out", "The study has ended for this participant.")
     if stored is None:
         raise Refusal(*CLOSED)
     if unpack_body(stored.body) != body:
         raise Refusal(409, "already_stored", f"A different answer to trial {position} is stored.")
-    return False

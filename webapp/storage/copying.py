@@ -59,7 +59,6 @@ def move(target_url: URL) -> None:
             raise ValueError("dotlab is still running on this folder: stop it first") from None
         with _opened(target_url) as target:
             _copy(source, target)
-    db.engine.dispose()
 
 
 def _copy(source: Connection, target: Engine) -> None:

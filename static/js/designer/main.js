@@ -78,7 +78,7 @@ async function check() {
   showPreviews(checked);
   const total = checked.patterns.reduce((sum, count) => sum + count);
   byId("summary").textContent =
-    `${total} patterns, ${checked.trials.join(" or ")} trials a person.${unsaved ? " Not saved yet." : ""}`;
+    `Patterns: ${total}. Trials a person: ${checked.trials.join(" or ")}.${unsaved ? " Not saved yet." : ""}`;
   if (byId("recount")) byId("recount").hidden = checked.same_design;
 }
 

@@ -17,7 +17,7 @@ import {
 } from "./fields.js";
 
 const GENERATORS = Object.fromEntries(
-  Object.keys(setup.generators).map((kind) => [kind, kind.replaceAll("_", " ")]),
+  Object.keys(setup.generators).map((kind) => [kind, kind.replaceAll("-", " ")]),
 );
 const STRUCTURED_DOTS = 300;
 

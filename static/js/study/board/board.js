@@ -80,5 +80,5 @@ export function drawingBoard(trial, record, task) {
     render();
   }
 
-  return { undo, redo, clear, button, render, start };
+  return { tools: [undo, redo, clear, viewport?.tools], button, render, start };
 }

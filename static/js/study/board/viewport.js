@@ -17,15 +17,7 @@ export class Viewport {
       this.moving = stage.svg.classList.toggle("moving");
       move.setAttribute("aria-pressed", this.moving);
     };
-    stage.root.append(
-      element(
-        "div",
-        { class: "zoom" },
-        button("zoom_in", "+", 1.6),
-        button("zoom_out", "−", 1 / 1.6),
-        move,
-      ),
-    );
+    this.tools = [button("zoom_in", "+", 1.6), button("zoom_out", "−", 1 / 1.6), move];
     const onWheel = (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);

@@ -72,7 +72,7 @@ export function lasso(trial) {
   }
 
   return {
-    tools: [board.undo, board.redo, remove, board.clear],
+    tools: [board.tools, remove],
     start: board.start,
     obstacle,
     answer: () => ({ groups: record.state.map((group) => group.dots), ...record.fields() }),

@@ -57,7 +57,7 @@ export function roles(trial) {
   trial.onKeys(({ key }) => ROLES[key - 1] && choose(ROLES[key - 1]));
 
   return {
-    tools: [palette, rest, board.undo, board.redo, board.clear],
+    tools: [palette, rest, board.tools],
     start: board.start,
     obstacle: () =>
       having(null).length > 0 ? text("cue_left", { number: having(null).length }) : null,

@@ -1,0 +1,1 @@
+"""Other ways to store trials, which `benchmarks.throughput` runs beside dotlab."""

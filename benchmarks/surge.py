@@ -1,0 +1,94 @@
+"""A recruitment surge, while a dashboard is open and exports run.
+
+    python -m benchmarks.surge [--people 2000]
+
+Everyone arrives within a minute: each loads the page and its scripts, enters, fetches their
+stimuli and then saves a trial every ten seconds, each on a new connection.
+"""
+
+import argparse
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Awaitable
+
+import aiohttp
+import numpy as np
+
+from benchmarks.load import SLUG, client, enter, fetch, ready_lab, save, trial_bodies
+from tests.support.servers import Server
+from webapp.folders import STATIC
+
+ARRIVAL_SECONDS, SAVE_EVERY, TOTAL_SECONDS = 60, 10, 100
+BODIES = trial_bodies()
+
+
+class Surge:
+    def __init__(self, url: str) -> None:
+        self.url, self.end = url, time.monotonic() + TOTAL_SECONDS
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        self.errors: dict[str, int] = defaultdict(int)
+
+    async def timed(self, name: str, request: Awaitable[object]) -> None:
+        start = time.perf_counter()
+        try:
+            await request
+        except (aiohttp.ClientError, TimeoutError):
+            self.errors[name] += 1
+        self.seconds[name].append(time.perf_counter() - start)
+
+    async def participant(self, number: int, delay: float) -> None:
+        await asyncio.sleep(delay)
+        async with client(self.url) as session:
+            await self.timed("page", fetch(session, f"/s/{SLUG}"))
+            for asset in ASSETS:
+                await self.timed("script or style", fetch(session, asset))
+            await self.timed("entry", enter(session, f"person-{number}"))
+            await self.timed("stimuli", fetch(session, "/api/participant/trials"))
+            token = session.headers["Authorization"].removeprefix("Bearer ")
+        for index in range(int((self.end - time.monotonic()) / SAVE_EVERY)):
+            await asyncio.sleep(SAVE_EVERY)
+            async with client(self.url, token) as session:
+                await self.timed(
+                    "save", save(session, index, BODIES[(number + index) % len(BODIES)])
+                )
+
+    async def researcher(self, token: str, name: str, path: str) -> None:
+        async with client(self.url, token) as session:
+            while time.monotonic() < self.end:
+                await self.timed(name, fetch(session, f"/studies/{SLUG}{path}"))
+                await asyncio.sleep(1)
+
+    async def run(self, people: int, token: str) -> None:
+        delays = np.random.default_rng(0).uniform(0, ARRIVAL_SECONDS, people).tolist()
+        await asyncio.gather(
+            *(self.participant(number, delay) for number, delay in enumerate(delays)),
+            self.researcher(token, "dashboard", ""),
+            self.researcher(token, "export", "/export.zip"),
+        )
+
+
+ASSETS = [
+    f"/static/{file.relative_to(STATIC)}"
+    for pattern in ("css/base.css", "css/study.css", "js/dom.js", "js/study/**/*.js")
+    for file in STATIC.glob(pattern)
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, default=2000)
+    people = parser.parse_args().people
+    with ready_lab() as lab, Server(lab.settings) as server:
+        surge = Surge(server.url)
+        asyncio.run(surge.run(people, lab.user()))
+        stored = sum(each["trials"] for each in lab.roster(SLUG))
+    print(f"{'':16}{'requests':>9}{'errors':>8}{'median':>9}{'99%':>9}{'slowest':>9}  (ms)")
+    for name, seconds in surge.seconds.items():
+        times = "".join(f"{1000 * each:9.0f}" for each in np.percentile(seconds, [50, 99, 100]))
+        print(f"{name:16}{len(seconds):9}{surge.errors[name]:8}{times}")
+    print(f"{stored} trials are stored")
+
+
+if __name__ == "__main__":
+    main()

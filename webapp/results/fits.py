@@ -1,0 +1,44 @@
+"""Refitting the cohesion model to a stored study, as a job."""
+
+from dataclasses import asdict
+from typing import Any
+
+from webapp import audit
+from webapp.jobs import BACKGROUND, report_progress, request_job
+from webapp.jobs.requests import job_key
+from webapp.results.datasets import load_dataset
+from webapp.results.selection import Selection
+from webapp.storage import db
+from webapp.storage.connections import snapshot
+from webapp.storage.models import Job, Study
+
+HANDLER = f"{__name__}:refit"
+
+
+def latest_fit(study: Study, selection: Selection) -> Job | None:
+    """Its result is what `summarise` gives, until a withdrawal clears it."""
+    return db.session.get(Job, job_key(HANDLER, _arguments(study, selection)))
+
+
+def start_fit(study: Study, selection: Selection) -> None:
+    """A fit takes a while and may be put to use, so it runs when asked and never by itself."""
+    if earlier := latest_fit(study, selection):
+        if earlier.pending:
+            return
+        db.session.delete(earlier)
+        db.session.flush()
+    audit.record(study, "refitted the cohesion model", f"{selection.people} participants")
+    request_job(HANDLER, _arguments(study, selection), study.id, selection.stamp(study), BACKGROUND)
+
+
+def refit(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
+    from analysis.planning.fitting import fit  # only workers load the models
+    from analysis.planning.summary import summarise
+
+    with snapshot():
+        dataset = load_dataset(db.session.get_one(Study, study_id), Selection(**selection))
+    return summarise(dataset, fit(dataset, on_progress=report_progress))
+
+
+def _arguments(study: Study, selection: Selection) -> dict[str, Any]:
+    return {"study_id": study.id, "selection": asdict(selection)}
