@@ -97,6 +97,11 @@ def renumbered(labels: Indices) -> Indices:
     return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
 
 
+def overlay(first: Indices, second: Indices) -> Indices:
+    """The partition that keeps together only what both do."""
+    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
+
+
 def members(labels: Indices) -> list[Indices]:
     """The indices that carry each of the labels 0, 1, ..."""
     order, ends = np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)).tolist()

@@ -9,11 +9,9 @@ from grouping.voronoi.arrays import (
     Floats,
     Indices,
     Mask,
-    Vectors,
     least_of_each,
     means,
     padded,
-    sums,
 )
 from grouping.voronoi.gaps import LEAST_EVENNESS, close_gaps
 from grouping.voronoi.geometry import Geometry
@@ -26,23 +24,26 @@ CORNER_DEVIATIONS = 3
 
 
 def fill(
-    geometry: Geometry, groups: Indices, interior: Mask, border: Mask, without: Collection[str] = ()
+    geometry: Geometry,
+    groups: Indices,
+    interior: Mask,
+    border: Mask,
+    on_rails: Mask,
+    without: Collection[str] = (),
 ) -> Mask:
     """The triangles that the groups' regions cover."""
     mesh = geometry.mesh
-    owned = _all_edges(geometry, mesh.within(groups))
+    owned = _all_edges(geometry, mesh.within(groups) & mesh.both_ends(~on_rails))
     filled = owned & ~_all_edges(geometry, mesh.both_ends(~interior))
     if "gaps" not in without and filled.any():
         filled = close_gaps(mesh, filled, owned & ~filled, interior, border)
     if "bars" not in without:
         filled |= _bars(geometry, owned & ~filled, border)
-    if not filled.any():
-        return filled
-    if "corners" not in without:
+    if "corners" not in without and filled.any():
         filled[_corners(geometry, filled, owned)] = True
     if "merging" not in without:
         filled |= _cracks(geometry, filled, owned)
-    if "smoothing" not in without:
+    if "smoothing" not in without and filled.any():
         filled[_smoothing(geometry, filled, owned)] ^= True
     return filled
 
@@ -86,19 +87,15 @@ def _change(old: Floats, new: Floats) -> Floats:
 
 
 def _cracks(geometry: Geometry, filled: Mask, owned: Mask) -> Mask:
-    """What merging leaves between the regions of one group: firm bridges and tiny holes."""
-    mesh = geometry.mesh
-    solid = owned & _all_edges(geometry, geometry.firm)
-    cracks = solid & ~filled & _all_edges(geometry, mesh.both_ends(covered(mesh, filled)))
-    firm = geometry.firm
+    """What merging leaves inside a group: bridges between regions, and sites with no gap nearby."""
+    mesh, firm = geometry.mesh, geometry.firm
+    bridges = owned & _all_edges(geometry, firm & mesh.both_ends(covered(mesh, filled)))
     spacing = means(mesh.edges[firm].ravel(), mesh.lengths[firm].repeat(2), len(mesh.sites))
     usual = (spacing[mesh.edges[:, 0]] + spacing[mesh.edges[:, 1]]) / 2
-    narrow = owned & _all_edges(
-        geometry, (mesh.lengths < NEAR_SPACING * usual - TIE) & ~mesh.hull_edges
-    )
-    holes = patches(mesh, ~(filled | cracks))
-    found: Mask = cracks | (sums(holes, ~narrow, len(holes))[holes] == 0)
-    return found
+    short = (mesh.lengths < NEAR_SPACING * usual - TIE) & (firm | ~mesh.hull_edges)
+    narrow = owned & _all_edges(geometry, short)
+    exposed = covered(mesh, ~(narrow | filled)) | mesh.hull_sites
+    return bridges | ~_all_edges(geometry, mesh.both_ends(exposed))
 
 
 def _smoothing(geometry: Geometry, filled: Mask, owned: Mask) -> Indices:
@@ -116,15 +113,10 @@ def _smoothing(geometry: Geometry, filled: Mask, owned: Mask) -> Indices:
     for wing in mesh.following[sides], mesh.preceding[sides]:
         allowed &= geometry.firm[wing >> 1] & (geometry.gabriel[wing >> 1] >= LEAST_GABRIEL)
     old, new = mesh.sites[sites], mesh.sites[np.insert(sites, 3, apex, axis=0)]
-    gains = _mean_bend(old) - _mean_bend(new)
+    gains = bends(old).sum(axis=0) - bends(new).sum(axis=0)
     good = np.flatnonzero(allowed & (gains > TIE) & (evenness(new) >= LEAST_EVENNESS))
     chosen: Indices = mesh.faces[sides[good[least_of_each(np.tile(sharp, 4)[good], -gains[good])]]]
     return chosen
-
-
-def _mean_bend(paths: Vectors) -> Floats:
-    total: Floats = bends(paths).sum(axis=0)
-    return total
 
 
 def _sharp(outline: Outline) -> Mask:

@@ -15,7 +15,7 @@ RUNG_RATIO = 2.5
 
 
 def false_links(geometry: Geometry, curve: Mask) -> Mask:
-    """Gaps along curves, links between curves' ends on the hull, and rungs from curve to curve."""
+    """Gaps along curves, links between curves' ends on the hull, and rungs that leave a curve."""
     mesh = geometry.mesh
     cut = gaps(mesh, curve) | (curve & mesh.hull_edges & (geometry.squeeze == 0))
     return np.asarray(cut | _rungs(mesh, curve & ~cut))
@@ -62,11 +62,14 @@ def _onward(graph: Graph, chosen: Mask) -> Indices:
     return onward
 
 
+def rails(graph: Graph, curve: Mask) -> Mask:
+    """The sites on curves too long to be chance."""
+    strands = components(len(graph.sites), graph.edges[curve])
+    return np.bincount(strands)[strands] >= RAIL_DOTS
+
+
 def _rungs(graph: Graph, curve: Mask) -> Mask:
-    count = len(graph.sites)
-    rails = components(count, graph.edges[curve])
-    on_rail = np.bincount(rails)[rails] >= RAIL_DOTS
-    spacing = maxima(graph.edges[curve].ravel(), graph.lengths[curve].repeat(2), count)
+    spacing = maxima(graph.edges[curve].ravel(), graph.lengths[curve].repeat(2), len(graph.sites))
+    spacing[~rails(graph, curve)] = np.inf
     tighter = np.minimum(spacing[graph.edges[:, 0]], spacing[graph.edges[:, 1]])
-    rungs: Mask = ~curve & graph.both_ends(on_rail) & (graph.lengths > RUNG_RATIO * tighter + TIE)
-    return rungs
+    return ~curve & (graph.lengths > RUNG_RATIO * tighter + TIE)

@@ -13,7 +13,7 @@ from grouping.voronoi import partition
 from grouping.voronoi.arrays import Indices, Mask
 from grouping.voronoi.contours import fill
 from grouping.voronoi.correction import correct
-from grouping.voronoi.curves import false_links, paths
+from grouping.voronoi.curves import false_links, paths, rails
 from grouping.voronoi.geometry import Geometry, measure
 from grouping.voronoi.identification import (
     Evidence,
@@ -83,11 +83,11 @@ def lowest_level(points: ArrayLike, without: Collection[str] = ()) -> LowestLeve
     interior, border = correct(geometry, interior, border, without)
 
     groups, loose = partition.regions(geometry, interior)
-    between_loose = mesh.both_ends(loose)
-    curve &= between_loose
+    curve &= mesh.both_ends(loose)
     usable = ~false_links(geometry, curve) | ("curve-correction" in without)
-    groups = partition.joined(mesh, groups, between_loose & (border | curve) & usable)
+    curve &= usable
+    groups = partition.joined(mesh, groups, curve | (border & usable & mesh.both_ends(loose)))
     if "merging" not in without:
         groups = partition.merged(mesh, groups, geometry.firm & usable)
-    filled = fill(geometry, groups, interior, border, without)
-    return LowestLevel(geometry, interior, border, curve & usable, groups, filled)
+    filled = fill(geometry, groups, interior, border, rails(mesh, curve), without)
+    return LowestLevel(geometry, interior, border, curve, groups, filled)

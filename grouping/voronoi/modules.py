@@ -6,7 +6,7 @@ MODULES = (
     "interior", "border", "curve", "interior-correction", "border-correction", "curve-correction",
     "merging", "gaps", "bars", "corners", "smoothing",
     "splitting", "proximity", "orientation", "size", "token-curves", "terminators", "cycle",
-    "tightening", "seams",
+    "seams",
 )  # fmt: skip
 
 

@@ -4,11 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grouping.voronoi.arrays import TIE, Floats, Indices, Mask, components, least_of_each, sums
+from grouping.voronoi.arrays import (
+    TIE,
+    Floats,
+    Indices,
+    Mask,
+    components,
+    least_of_each,
+    likeness,
+    sums,
+)
 from grouping.voronoi.geometry import Geometry
 from grouping.voronoi.graph import Graph
 
 CORE_WEAKNESS = 0.35
+CORE_LIKENESS = 0.4
 # With this many edges inside, a component has a spacing of its own.
 ESTABLISHED = 10
 ALIKE_SPACING = 1.5
@@ -19,9 +29,12 @@ MAX_ROUNDS = 30
 def regions(geometry: Geometry, interior: Mask) -> tuple[Indices, Mask]:
     """Components of interior sites with their rims, and the loose sites that belong to none."""
     mesh = geometry.mesh
-    cores = mesh.both_ends(interior) & (geometry.weakness < CORE_WEAKNESS)
+    similar = likeness(*geometry.cells.area[mesh.edges.T])
+    cores = (
+        mesh.both_ends(interior) & (geometry.weakness < CORE_WEAKNESS) & (similar > CORE_LIKENESS)
+    )
     inward = np.flatnonzero(~interior[mesh.tails] & interior[mesh.heads] & geometry.firm.repeat(2))
-    anchors = inward[least_of_each(mesh.tails[inward], mesh.lengths[inward >> 1])]
+    anchors = inward[least_of_each(mesh.tails[inward], (mesh.lengths / similar)[inward >> 1])]
     loose = ~interior
     loose[mesh.tails[anchors]] = False
     links = np.concatenate([mesh.edges[cores], mesh.edges[anchors >> 1]])

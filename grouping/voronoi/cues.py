@@ -1,0 +1,106 @@
+"""The five ways to group tokens (report, 6.3 to 6.8 and appendix C).
+
+Each gives links (k, 2) between tokens. The first four label edges of the adjacency graph keep or
+break, and keep them in a tie.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from grouping.voronoi.arrays import (
+    TIE,
+    Floats,
+    Indices,
+    all_of,
+    any_of,
+    as_rows,
+    components,
+    cross,
+    dot,
+    likeness,
+    maxima,
+    means,
+)
+from grouping.voronoi.curves import gaps
+from grouping.voronoi.geometry import measure
+from grouping.voronoi.graph import Graph
+from grouping.voronoi.identification import Evidence, curve_problem
+from grouping.voronoi.relaxation import Problem, decide, product_rule
+from grouping.voronoi.tokens import Tokens
+
+ELONGATED = 0.5
+FEWEST_IN_LINE = 3
+
+
+def adjacency(mesh: Graph, tokens: Tokens) -> Graph:
+    """Tokens are adjacent where a Delaunay edge joins them."""
+    one, other = tokens.groups[mesh.edges[~mesh.within(tokens.groups)]].T
+    keys = np.unique(np.minimum(one, other) * len(tokens) + np.maximum(one, other))
+    return Graph(tokens.centres, np.column_stack(np.divmod(keys, len(tokens))))
+
+
+def by_proximity(graph: Graph, tokens: Tokens) -> Indices:
+    first, second = (spokes >> 1 for spokes in graph.companions)
+    distance, nearness = _nearness(graph, tokens)
+    mean, lead = (nearness[first] + nearness[second]) / 2, (nearness[first] - nearness[second]) / 2
+    shorter = _shortfall(distance[first], distance[second])
+    fits = mean, any_of(lead, shorter), any_of(-lead, -shorter), -mean
+    both, only_own, only_other, neither = (((1 + fit) / 2) ** 2 for fit in fits)
+    return _kept(
+        graph, Problem(len(distance), first, second, (both, only_own, only_other, neither))
+    )
+
+
+def by_orientation(graph: Graph, tokens: Tokens) -> Indices:
+    one, other = tokens.elongation[graph.edges.T]
+    parallel = all_of(one, other, 1 - np.abs(cross(*tokens.axes[graph.edges.T])))
+    alike = any_of(parallel, all_of(1 - one, 1 - other))
+    return _kept(graph, product_rule(graph, alike, 1 - alike))
+
+
+def by_size(graph: Graph, tokens: Tokens) -> Indices:
+    alike = likeness(*(tokens.major * tokens.minor)[graph.edges.T])
+    return _kept(graph, product_rule(graph, alike, 1 - alike))
+
+
+def by_curve(graph: Graph, tokens: Tokens) -> Indices:
+    """Links that are short for their surroundings, and that another link carries on from."""
+    first, second = graph.companions
+    straightness = -dot(graph.directions[first], graph.directions[second])
+    onward = np.maximum(maxima(first >> 1, straightness, len(graph.edges)), 0)
+    score = all_of((1 + _nearness(graph, tokens)[1]) / 2, onward)
+    problem = product_rule(graph, score, 1 - score)
+    both = problem.support[0] * (1 + straightness) / 2
+    return _kept(graph, replace(problem, support=(both, *problem.support[1:])))
+
+
+def by_terminators(tokens: Tokens, clusters: Indices) -> Indices:
+    """Links along curves that the tips of long tokens form, within each of the `clusters`."""
+    long = np.flatnonzero(tokens.elongation > ELONGATED + TIE)
+    long = long[np.bincount(clusters[long])[clusters[long]] >= FEWEST_IN_LINE]
+    if not len(long):
+        return np.zeros((0, 2), np.intp)
+    tips = tokens.centres[long] + np.outer([-1, 1], (tokens.major * tokens.axes)[long])
+    geometry = measure(as_rows(tips.ravel()))
+    mesh, owners = geometry.mesh, np.tile(long, 2)[geometry.mesh.dot_of]
+    curve = decide(curve_problem(Evidence(geometry)))
+    curve &= ~mesh.within(owners) & mesh.within(clusters[owners])
+    links = mesh.edges[curve & ~gaps(mesh, curve)]
+    strands = components(len(owners), links)
+    return owners[links[np.bincount(strands)[strands[links[:, 0]]] >= FEWEST_IN_LINE]]
+
+
+def _nearness(graph: Graph, tokens: Tokens) -> tuple[Floats, Floats]:
+    """Each edge's length for its tokens' size, and how far that falls short of its neighbours'."""
+    first, second = graph.companions
+    distance = np.maximum(graph.lengths, TIE) / tokens.major[graph.edges].sum(axis=1)
+    return distance, _shortfall(distance, means(first >> 1, distance[second >> 1], len(distance)))
+
+
+def _shortfall(own: Floats, other: Floats) -> Floats:
+    return ((other - own) / np.maximum(own, other)).round(9)
+
+
+def _kept(graph: Graph, problem: Problem) -> Indices:
+    return graph.edges[decide(problem, tie=True)]

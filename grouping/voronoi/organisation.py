@@ -1,0 +1,101 @@
+"""The grouper's full result: the lowest level, the hierarchy above it, and its cuts."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, zip_longest
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from grouping.labels import Labels
+from grouping.voronoi.arrays import overlay, renumbered
+from grouping.voronoi.cuts import Cut, Node, nodes_of
+from grouping.voronoi.cycle import Level, climb
+from grouping.voronoi.lowest import LowestLevel, lowest_level
+from grouping.voronoi.seams import Seams, find_seams, without_strays
+
+MAX_CANDIDATES = 60
+# How many seams more or fewer than the single guess the other cuts open.
+STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 32, 48, 72, 128, 256)
+
+
+@dataclass(frozen=True, eq=False)
+class Organisation:
+    """`best` is the single guess, `candidates` the cuts on offer, and `nodes` the hierarchy.
+
+    `levels` are the rounds of token grouping. `cuts` holds every cut, each after its base, and
+    `ranked` the same in the order in which they become candidates: the single guess first.
+    """
+
+    lowest: LowestLevel
+    levels: list[Level]
+    cuts: list[Cut]
+    ranked: list[Cut]
+
+    def labels(self, cut: Cut) -> Labels:
+        """A cut as (n,) labels of the input dots."""
+        groups = cut.groups[self.lowest.geometry.mesh.site_of]
+        # Unlike `canonical`, this needs no sort, which sixty cuts of a large pattern would feel.
+        firsts, places = np.full(cut.count, len(groups)), np.arange(len(groups))
+        np.minimum.at(firsts, groups, places)
+        grouped = np.bincount(groups) > 1
+        numbers = np.cumsum((firsts[groups] == places) & grouped[groups], dtype=np.int32)
+        labels: Labels = (numbers[firsts] * grouped)[groups]
+        return labels
+
+    @cached_property
+    def best(self) -> Labels:
+        return self.labels(self.ranked[0])
+
+    @cached_property
+    def candidates(self) -> Labels:
+        """(k, n) distinct labels, finest first: at most 60, and no more than there are dots."""
+        found: dict[bytes, tuple[int, Labels]] = {}
+        for cut in self.ranked:
+            labels = self.labels(cut)
+            found.setdefault(labels.tobytes(), (cut.count, labels))
+            if len(found) == min(MAX_CANDIDATES, len(labels)):
+                break
+        return np.array([labels for _, labels in sorted(found.values(), key=lambda item: -item[0])])
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """The hierarchy, as an acyclic graph: smallest nodes first."""
+        return nodes_of(self.cuts, self.lowest.geometry.mesh.site_of)
+
+
+def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
+    """Run the whole grouper on (n, 2) points, `without` the `MODULES` named."""
+    lowest = lowest_level(points, without)
+    ground = Cut(("lowest-level",), lowest.groups)
+    pieces, levels = climb(lowest, ground, without)
+    by_cues = [cut for level in levels for cut in level.cuts]
+    if "seams" in without:
+        return Organisation(lowest, levels, [ground, pieces, *by_cues], [ground, *by_cues, pieces])
+
+    seams = find_seams(lowest)
+    seen = seams.cut()
+    groups = renumbered(without_strays(lowest, seen))
+    tightened = Cut(("tightening",), overlay(groups, lowest.groups), ground)
+    guess = Cut(("seams",), groups, tightened)
+    whole = Cut(("seams",), seen, guess)
+    finer = list(_ladder(seams, whole, 1, "tightening"))
+    coarser = list(_ladder(seams, whole, -1, "seams"))
+    mixed = chain.from_iterable(zip_longest([whole, *finer], coarser, by_cues))
+    return Organisation(
+        lowest,
+        levels,
+        [ground, pieces, *by_cues, tightened, guess, whole, *finer, *coarser],
+        [guess, ground, *filter(None, mixed)],
+    )
+
+
+def _ladder(seams: Seams, base: Cut, direction: int, cue: str) -> Iterator[Cut]:
+    """Cuts that open ever more seams than `base`, or ever fewer. Equal seams open together."""
+    falling = np.append(np.sort(seams.salience)[::-1], -np.inf)
+    opened = np.clip(base.count - 1 + direction * np.array(STEPS), 0, len(falling) - 1)
+    for threshold in dict.fromkeys(falling[opened].tolist()):
+        cut = Cut((cue,), seams.cut(threshold), base)
+        if (cut.count - base.count) * direction > 0:
+            yield (base := cut)
