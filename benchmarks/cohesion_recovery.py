@@ -1,0 +1,47 @@
+"""Whether a fit recovers known weights from simulated judgments in the 1993 design."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from analysis.planning.fitting import SPREADS, fit
+from analysis.planning.simulation import simulated_dataset
+from analysis.planning.summary import cohesion_scores
+from grouping.cohesion.cues import NAMES
+from grouping.cohesion.weights import Weights, shipped
+from grouping.patterns.scatter import scatter
+
+PEOPLE = 44
+STRAY_SHIFTS = (0, 1, 2)
+
+
+def recover(stray_shift, rng):
+    """The true weights are the shipped ones, all disturbed, and with strays made likelier."""
+    start = Weights.from_mapping(shipped()).values
+    values = start + rng.normal(0, SPREADS, start.shape) * [1, 0.5, 0.5]
+    values[NAMES.index("stray"), 0] += stray_shift
+    truth, people = Weights(values, 0.8).to_mapping(), rng.standard_normal(PEOPLE)
+    patterns = [scatter(size, rng, integer=True) for size in range(6, 21, 2) for _ in range(8)]
+    dataset = simulated_dataset(patterns, people, rng, truth)
+    fitted = fit(dataset, folds=4)
+    found = Weights.from_mapping(fitted.weights).values
+    margins = np.array(list(fitted.weights["margins"].values()))
+    strays = np.hstack([p.groupings.values.ravel() == 0 for p in dataset.patterns]).mean()
+    matches = [cohesion_scores(dataset.patterns, w) for w in (None, fitted.weights, truth)]
+    return [
+        f"{strays:.0%}",
+        f"{np.corrcoef(values[:, 0], found[:, 0])[0, 1]:.2f}",
+        f"{np.corrcoef((values - start)[:, 0], (found - start)[:, 0])[0, 1]:.2f}",
+        f"{np.mean(abs(found - values) <= margins):.0%}",
+        f"{np.corrcoef(people, fitted.preferences.means)[0, 1]:.2f}",
+        ", ".join(f"{scores['exact_match']:.2f}" for scores in matches),
+    ]
+
+
+if __name__ == "__main__":
+    print(
+        "| Stray dots | r, weights | r, changes from shipped | Intervals that hold the truth "
+        "| r, preferences | exact_match: shipped, refitted, true |\n" + "|---" * 6 + "|"
+    )
+    with threadpool_limits(1):
+        for shift in STRAY_SHIFTS:
+            print(f"| {' | '.join(recover(shift, np.random.default_rng(shift)))} |", flush=True)

@@ -1,0 +1,86 @@
+"""Finding patterns that tell models apart, and how many participants that takes."""
+
+from typing import Any
+
+import numpy as np
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import ValidationError
+
+import grouping
+from analysis.pictures.canvas import grouping_picture
+from grouping.patterns.structured import KINDS
+from webapp.access import study_role
+from webapp.browsing import change
+from webapp.results import searches
+from webapp.results.searches import Search
+from webapp.storage.models import Job, Study
+
+blueprint = Blueprint("planning", __name__, url_prefix="/studies/<slug>/planning")
+
+LABELS = {
+    "models": "Models",
+    "dots": "Dots",
+    "searched": "Patterns to search",
+    "keep": "Patterns to keep",
+    "seed": "Seed",
+}
+
+
+@blueprint.get("")
+@study_role("editor")
+def show(study: Study) -> str:
+    job = problem = None
+    if _asked():
+        try:
+            job = _job(study)
+        except ValueError as error:
+            problem = str(error)
+    form = {**Search().model_dump(), **_asked()}
+    return render_template(
+        "planning/show.html",
+        form=form,
+        labels=LABELS,
+        problem=problem,
+        job=job,
+        pictures=[_pictures(each) for each in job.result["patterns"]] if job and job.result else [],
+        names=sorted(grouping.names(), key=lambda name: name.startswith("code-")),
+        generators=["random", *KINDS],
+        max_models=searches.MAX_MODELS,
+    )
+
+
+@blueprint.post("")
+@study_role("editor")
+def add(study: Study) -> ResponseReturnValue:
+    with change():
+        job = _job(study)
+        if job.key != request.form.get("search") or not job.result:
+            raise ValueError("the study has changed since that search: look at the new one first.")
+        name = searches.add_patterns(study, job.result, request.form.getlist("pattern"))
+        flash(f"The patterns are now in the study, as the set “{name}”.")
+        return redirect(url_for("designer.edit", slug=study.slug))
+    return redirect(url_for(".show", slug=study.slug, **_asked()))
+
+
+def _asked() -> dict[str, Any]:
+    """The search in the query, as typed."""
+    asked: dict[str, Any] = {k: v for k, v in request.args.items() if k in Search.model_fields}
+    if "models" in asked:
+        asked["models"] = [name for name in request.args.getlist("models") if name]
+    return asked
+
+
+def _job(study: Study) -> Job:
+    try:
+        return searches.search_job(study, Search.model_validate(_asked()))
+    except ValidationError as error:
+        first = error.errors()[0]
+        message = first["msg"].removeprefix("Value error, ")
+        label = LABELS.get(str(first["loc"][0])) if first["loc"] else None
+        raise ValueError(f"{label}: {message}" if label else message) from None
+
+
+def _pictures(pattern: dict[str, Any]) -> list[str]:
+    points = np.array(pattern["points"], np.float64)
+    return [grouping_picture(points, labels) for labels in pattern["examples"]]
