@@ -27,6 +27,9 @@ class Column:
     values: list[str]
     codes: NDArray[np.int32]
 
+    def tolist(self) -> list[str]:
+        return [self.values[code] for code in self.codes.tolist()]
+
     def take(self, rows: NDArray[Any]) -> "Column":
         codes = self.codes[rows]
         used = np.zeros(len(self.values), bool)

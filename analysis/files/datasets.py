@@ -54,9 +54,7 @@ def _with_participants(dataset: Dataset, listing: Upload) -> Dataset:
 
     def by_person(column: str) -> dict[str, str]:
         names, cells = table.names("participant"), table.names(column, required=False)
-        return {
-            names.values[a]: cells.values[b] for a, b in zip(names.codes, cells.codes, strict=True)
-        }
+        return dict(zip(names.tolist(), cells.tolist(), strict=True))
 
     kinds = by_person("kind") if "kind" in table else {}
     simulated = sum(kinds.get(name) in ("simulated", "preview") for name in dataset.people)

@@ -1,8 +1,10 @@
 """An export as a folder or a zip file: its descriptor, and its tables by name."""
 
+import io
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 from zipfile import ZipFile
@@ -15,7 +17,6 @@ from analysis.files.sources import (
     Upload,
     check_size,
     damage_reported,
-    load,
     name_of,
     open_zip,
 )
@@ -23,6 +24,8 @@ from grouping import Options
 
 DESCRIPTOR = "datapackage.json"
 MAX_DESCRIPTOR_BYTES = 64 * MIB
+MAX_STREAMED_BYTES = 16_384 * MIB
+MAX_LINE_BYTES = 16 * MIB
 
 _Side = Annotated[int, msgspec.Meta(gt=0)]
 
@@ -35,6 +38,7 @@ class Resource(msgspec.Struct):
 class StudyFacts(msgspec.Struct):
     """What the descriptor's `dotlab` property says of the study."""
 
+    version: str = ""
     grid: tuple[_Side, _Side] | None = None
     weights: dict[str, Any] | None = None
 
@@ -89,13 +93,28 @@ class Package:
         return Path(self.root, path).is_file()
 
     def read(self, path: str, limit: int | None = None) -> Upload:
-        if not self.archive:
-            check_size(path, Path(self.root, path).stat().st_size, limit)
-            return load(Path(self.root, path))
-        member = self.archive.getinfo(str(self.root / path))
-        check_size(f"{path}, unpacked,", member.file_size, limit)
-        with damage_reported(self.name, "zip file"), self.archive.open(member) as file:
-            return Upload(path, file.read(member.file_size))
+        size = self._size(path, limit)
+        with damage_reported(self.name, "export"), self._open(path) as file:
+            return Upload(path, file.read(size))
+
+    def lines(self, path: str) -> Iterator[bytes]:
+        """For a file that is too large to hold. An overlong line comes in pieces."""
+        self._size(path, MAX_STREAMED_BYTES)
+        with damage_reported(self.name, "export"), self._open(path) as file:
+            yield from iter(partial(io.BufferedReader(file, MIB).readline, MAX_LINE_BYTES), b"")
+
+    def _size(self, path: str, limit: int | None) -> int:
+        if self.archive:
+            size = self.archive.getinfo(str(self.root / path)).file_size
+        else:
+            size = Path(self.root, path).stat().st_size
+        check_size(f"{path}, unpacked," if self.archive else path, size, limit)
+        return size
+
+    def _open(self, path: str) -> Any:
+        if self.archive:
+            return self.archive.open(str(self.root / path))
+        return Path(self.root, path).open("rb")
 
 
 def open_package(source: Source) -> Package:

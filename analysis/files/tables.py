@@ -20,7 +20,7 @@ __all__ = ["Column", "Source", "Table", "Upload", "read_table"]
 
 MAX_NAME_LENGTH = 200
 MAX_WHOLE = 2**31 - 1
-_CONTROL = re.compile(r"[\x00-\x1f\x7f\ufffe\uffff]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +52,11 @@ class Table:
 
     def texts(self, column: str) -> list[str]:
         """Each row's cell, as it was written."""
-        cells = self.columns[column]
-        return [cells.values[code] for code in cells.codes.tolist()]
+        return self.columns[column].tolist()
 
     def names(self, column: str, required: bool = True) -> Column:
         """Identifiers, trimmed, with accents composed, in order of first appearance."""
-        self.refuse(column, _CONTROL.search, "holds a line break, a tab or a control character")
+        self.refuse(column, _CONTROL.search, "holds a control character")
         self.refuse(
             column,
             lambda name: len(name) > MAX_NAME_LENGTH or (required and not name),

@@ -1,14 +1,14 @@
 import codecs
 import csv
+import shutil
 
 import pandas as pd
-import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.files.tables import read_table
-from analysis.files.writing import write_batches, write_csv
+from analysis.files.writing import write_csv
 
 texts = st.lists(st.text("=+-@'\"\t\r\n ,;1aé田", max_size=6), min_size=1, max_size=5)
 
@@ -35,12 +35,18 @@ def test_only_text_beyond_ascii_gets_the_mark_that_excel_needs(tmp_path):
     assert (tmp_path / "table.csv").read_bytes() == codecs.BOM_UTF8 + "name\n田中\n".encode()
 
 
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    def batches():
-        yield [pa.array([1])]
+def test_control_characters_come_back_too(tmp_path):
+    write_csv(tmp_path / "table.csv", pd.DataFrame({"answer": ["\x1b" * 50]}))
+    assert read_table(tmp_path / "table.csv", ["answer"]).texts("answer") == ["\x1b" * 50]
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def fill_disk(source, target):
+        target.write(b"n")
         raise OSError("disk full")
 
+    monkeypatch.setattr(shutil, "copyfileobj", fill_disk)
     (tmp_path / "table.csv").write_text("old")
     with pytest.raises(OSError, match="disk full"):
-        write_batches(tmp_path / "table.csv", ["n"], batches())
+        write_csv(tmp_path / "table.csv", pd.DataFrame({"n": [1]}))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

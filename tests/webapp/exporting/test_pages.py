@@ -1,0 +1,82 @@
+import io
+import os
+import re
+import zipfile
+
+import numpy as np
+import pytest
+from sqlalchemy import select, update
+
+from tests.support.exports import RECRUITER_ID, contents, exported
+from webapp import subcommands
+from webapp.exporting.booklet import _as_shown
+from webapp.participation.plans import Step
+from webapp.storage.models import Event, Trial
+
+DOWNLOAD = "/studies/small/export.zip"
+
+
+def test_a_viewers_token_downloads_what_the_command_writes(varied, folder, tmp_path):
+    with varied.researcher("vera", False, small="viewer").get(DOWNLOAD) as reply:
+        assert reply.headers["Content-Disposition"] == "attachment; filename=small-csv.zip"
+        assert "Content-Length" not in reply.headers  # it streams
+        archive = zipfile.ZipFile(io.BytesIO(reply.data))
+        assert reply.data == exported(varied, tmp_path / "small.zip").read_bytes()
+    assert {name: archive.read(name) for name in archive.namelist()} == contents(folder)
+    with varied.session() as session:
+        assert session.scalar(select(Event.action).filter_by(actor="vera")) == "exported the data"
+
+
+def test_a_mistyped_filter_is_refused(varied):
+    reply = varied.researcher().get(f"{DOWNLOAD}?progress=finishers")
+    assert (reply.status_code, "finished" in reply.json["error"]) == (400, True)
+
+
+def test_a_failure_breaks_the_download(lab):
+    lab.study()
+    lab.enter("abc").put(0)
+    with lab.session() as session:
+        session.execute(update(Trial).values(body=b"damaged"))
+    with lab.researcher().get(DOWNLOAD) as reply:
+        if reply.status_code != 500:  # some bytes were sent before it failed
+            with pytest.raises(subcommands.CommandFailed):
+                reply.get_data()
+
+
+def test_the_command_is_ended_when_the_client_leaves(varied, monkeypatch):
+    started, popen = [], subcommands.subprocess.Popen
+    monkeypatch.setattr(
+        subcommands.subprocess,
+        "Popen",
+        lambda *a, **k: started.append(popen(*a, **k)) or started[0],
+    )
+    with varied.researcher().get(DOWNLOAD):
+        assert os.getpriority(os.PRIO_PROCESS, started[0].pid) >= 15
+    assert started[0].returncode not in (None, 0)
+
+
+def test_the_payment_list_is_for_editors(varied):
+    address = "/studies/small/payments.csv"
+    assert varied.researcher("vera", False, small="viewer").get(address).status_code == 403
+    assert (
+        RECRUITER_ID.format(1) in varied.researcher("ed", False, small="editor").get(address).text
+    )
+
+
+def test_a_booklets_key_has_its_copys_order(varied):
+    def page(query):
+        return varied.researcher().get(f"/studies/small/booklet?{query}").text
+
+    def dots(text):
+        return re.findall("<circle[^>]*>", text)
+
+    plain, key = page("copy=3"), page("copy=3&key=on")
+    assert dots(plain) == dots(key) and len(dots(plain)) == key.count("<text ") == 2 * (6 + 8 + 5)
+    assert any(dots(page(f"copy={copy}")) != dots(plain) for copy in (1, 2))
+    assert "random-6-1" in key and "random-6-1" not in plain
+    assert "<i>" not in key and "<b>" not in key
+
+
+def test_the_keys_numbers_follow_turned_dots():
+    step = Step(1, 1, rotation=90, mirrored=True)
+    np.testing.assert_allclose(_as_shown(np.array([[10.0, 20]]), (0, 0, 80, 80), step), [[60, 70]])

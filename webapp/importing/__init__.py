@@ -1,0 +1,1 @@
+"""An outside data set, or one of our exports, as a closed study."""

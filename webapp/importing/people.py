@@ -1,0 +1,210 @@
+"""Each imported person as the rows to store: one participant and their trials.
+
+The data set decides what was answered. An export's other tables add order, times and strokes.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import msgspec
+import numpy as np
+
+from analysis.dataset import Answers, Dataset
+from analysis.files.numbers import is_number, to_number
+from analysis.files.packages import Package
+from webapp.definition import Definition
+from webapp.exporting import codebook
+from webapp.exporting.trials import ANSWER_FIELDS
+from webapp.importing.records import Drawing, Drawings, Record, Records, checked_body
+from webapp.participation.answers import answer_values, pack_answer, pack_body
+from webapp.participation.plans import Step, encode_plan
+from webapp.storage.models import Kind, Purpose, Task, now
+
+MAX_POSITION = 100_000
+TASKS: dict[str, Task] = {"groupings": "lasso", "counts": "count", "roles": "roles"}
+# By purpose and name: a stimulus's id and its number of dots.
+Stimuli = dict[tuple[Purpose, str], tuple[int, int]]
+# By stimulus and presentation: a packed answer.
+Given = dict[tuple[str, int], bytes]
+
+
+@dataclass(frozen=True)
+class Person:
+    participant: Record
+    trials: list[Record]
+
+
+class People:
+    def __init__(
+        self, dataset: Dataset, package: Package | None, exported: list[Definition]
+    ) -> None:
+        self._answers, self._package = _AnswerIndex(dataset), package
+        self._conditions = dict(zip(dataset.people, dataset.conditions, strict=False))
+        self._listing = Records(package, codebook.PARTICIPANTS)
+        self._trials = Records(package, codebook.TRIALS)
+        self._replies = Records(package, codebook.QUESTIONNAIRE)
+        self._numeric = {
+            q.name for each in exported for q in each.questionnaire if q.kind == "number"
+        }
+        self.names = sorted({*dataset.people, *self._listing.people})
+
+    def rows(self, stimuli: Stimuli) -> Iterator[Person]:
+        drawings, started = Drawings(self._package), now()
+        for number, name in enumerate(self.names, start=_first_number(self.names)):
+            facts = next(iter(self._listing.of(name)), {})
+            task, given = self._answers.of(name)
+            task = task or _one_of(facts, "task", get_args(Task))
+            trials = _Trials(task, stimuli, started)
+            trials.add_recorded(self._trials.of(name), given, drawings.of(name))
+            trials.add_rest(given)
+            participant = _participant(facts, trials, started) | {
+                "number": number,
+                "pseudonym": name,
+                "condition": facts.get("condition") or self._conditions.get(name, ""),
+                "answers": {each["question"]: self._reply(each) for each in self._replies.of(name)},
+            }
+            yield Person(participant, trials.rows)
+
+    def _reply(self, record: Record) -> str | float | None:
+        reply: str | None = record["reply"]
+        if reply and record["question"] in self._numeric and is_number(reply):
+            return to_number(reply)
+        return reply
+
+
+class _AnswerIndex:
+    """A data set's answers by person, without a Python object for each."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._lists: list[tuple[str, Task, Answers]] = [
+            (pattern.name, task, getattr(pattern, kind))
+            for pattern in dataset.patterns
+            for kind, task in TASKS.items()
+        ]
+        sizes = [len(answers) for _, _, answers in self._lists]
+        person = np.concatenate([answers.person for _, _, answers in self._lists])
+        places = np.column_stack(
+            [
+                np.repeat(np.arange(len(sizes)), sizes),
+                np.concatenate([np.arange(size) for size in sizes]),
+            ]
+        )
+        runs = np.split(places[np.argsort(person, kind="stable")], np.cumsum(np.bincount(person)))
+        self._places = dict(zip(dataset.people, runs, strict=False))
+
+    def of(self, name: str) -> tuple[Task | None, Given]:
+        tasks, given = set(), {}
+        for which, row in self._places[name].tolist() if name in self._places else ():
+            stimulus, task, answers = self._lists[which]
+            tasks.add(task)
+            given[stimulus, int(answers.presentation[row])] = pack_answer(answers.values[row])
+        if len(tasks) > 1:
+            raise ValueError(f"participant {name!r} did several tasks: give each its own ID")
+        return next(iter(tasks), None), given
+
+
+class _Trials:
+    def __init__(self, task: Task, stimuli: Stimuli, started: float) -> None:
+        self.task, self._stimuli, self._started = task, stimuli, started
+        self.rows: list[Record] = []
+        self.steps: dict[int, Step] = {}
+
+    def add_recorded(
+        self, records: list[Record], given: Given, drawings: dict[int, Drawing]
+    ) -> None:
+        """Take the recorded trials' answers out of `given`."""
+        for record in records:
+            position, name, place = record["trial"], record["stimulus"], record["place"]
+            is_check = record["check_passed"] is not None
+            answer = None if is_check else given.pop((name, record["presentation"]), None)
+            if not (is_check or answer):
+                continue  # it was taken out of the responses
+            if position is None or position > MAX_POSITION or position in self.steps:
+                raise ValueError(f"{place}: the trial's number is missing, too high or used twice")
+            stimulus = self._stimuli.get(("check" if is_check else "trial", name))
+            if stimulus is None:
+                raise ValueError(f"{place}: the study has no attention check {name!r}")
+            recorded, body = self._body(record, drawings.get(position), stimulus[1])
+            if answer not in (None, recorded):
+                raise ValueError(f"{place}: the answer differs from the responses: delete this row")
+            rotation, mirrored = record["rotation"] or 0, bool(record["mirrored"])
+            step = Step(*stimulus, record["presentation"] or 1, rotation, mirrored, is_check)
+            self._add(position, step, recorded, body, record["saved_at"])
+
+    def add_rest(self, given: Given) -> None:
+        in_order = sorted(given, key=lambda key: key[::-1])
+        for position, key in enumerate(in_order, start=max(self.steps, default=-1) + 1):
+            self._add(position, Step(*self._stimuli["trial", key[0]], key[1]), given[key])
+
+    def plan(self) -> list[Step]:
+        return [self.steps.get(at, Step(0, 0)) for at in range(max(self.steps, default=-1) + 1)]
+
+    def _body(self, record: Record, drawing: Drawing | None, dots: int) -> tuple[bytes, bytes]:
+        fields = {field.name: record[field.name] for field in codebook.MEASURES}
+        fields[ANSWER_FIELDS[self.task]] = msgspec.Raw(record["answer"] or "null")
+        if drawing:
+            fields |= {"strokes": drawing.strokes, "actions": drawing.actions}
+        body, raw = checked_body(fields, record["place"])
+        try:
+            return pack_answer(answer_values(body, self.task, dots, False)), pack_body(raw)
+        except ValueError as error:
+            raise ValueError(f"{record['place']}: {error}") from None
+
+    def _add(
+        self,
+        position: int,
+        step: Step,
+        answer: bytes,
+        body: bytes | None = None,
+        saved_at: float | None = None,
+    ) -> None:
+        self.steps[position] = step
+        self.rows.append(
+            {
+                "position": position,
+                "stimulus_id": step.stimulus_id,
+                "presentation": step.presentation,
+                "saved_at": saved_at or self._started,
+                "answer": answer,
+                "body": body,
+            }
+        )
+
+
+def _participant(facts: Record, trials: _Trials, started: float) -> Record:
+    status = _one_of(facts, "status", ("completed", "unfinished", "screened_out", "withdrawn"))
+    entered_at = facts.get("entered_at") or started
+    ended_at = max((row["saved_at"] for row in trials.rows), default=entered_at)
+    device = {field.name: facts.get(field.name) for field in codebook.DEVICE}
+    reason = facts.get("exclusion_reason") or "excluded before the import"
+    return {
+        "kind": _one_of(facts, "kind", get_args(Kind)),
+        "task": trials.task,
+        "sequence": facts.get("sequence") or 0,
+        "trial_count": max(facts.get("trials_planned") or 0, len(trials.rows)),
+        "entered_at": entered_at,
+        "seen_at": entered_at,
+        "resumes": facts.get("resumes") or 0,
+        "completed_at": ended_at if status == "completed" else None,
+        "withdrawn_at": entered_at if status == "withdrawn" else None,
+        "outcome": "screened_out" if status == "screened_out" else facts.get("outcome"),
+        "exclusion_reason": reason if facts.get("excluded") else None,
+        "device": {name: value for name, value in device.items() if value is not None},
+        "plan": encode_plan(trials.plan()),
+    }
+
+
+def _one_of(facts: Record, column: str, choices: tuple[str, ...]) -> Any:
+    """The first choice is the default."""
+    value = facts.get(column) or choices[0]
+    if value not in choices:
+        raise ValueError(f"{facts['place']}: {column} {value!r} is not one of {', '.join(choices)}")
+    return value
+
+
+def _first_number(names: list[str]) -> int:
+    """If the study is reopened, the next pseudonym must not be one of these names."""
+    endings = (re.fullmatch(r"[a-z]+([0-9]{4,9})", name) for name in names)
+    return max((int(found[1]) for found in endings if found), default=0) + 1
