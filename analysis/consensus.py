@@ -1,68 +1,126 @@
-"""What people agree on."""
-
-import math
+"""What people's answers to one pattern have in common."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.dataset import Answers
-from analysis.scores import Floats, ari, distinct_rows
-from grouping import ROLES
+from analysis.pairs import (
+    Floats,
+    Indices,
+    adjusted,
+    blocks,
+    pair_counts,
+    together,
+    unique_rows,
+)
+from analysis.panel import TIE_DECIMALS
+from analysis.scores import total_ari
+from grouping import ROLES, canonical
 from grouping.labels import Labels
 
-ROWS_AT_ONCE = 256
+# Past this size the consensus is one of the judgments, since blending them takes n² memory.
+MAX_BLENDED_DOTS = 2_000
+BLEND_CUTS = np.linspace(0.05, 0.95, 10)
 
 
-def by_frequency(labels: Labels) -> tuple[Labels, NDArray[np.intp]]:
-    """The distinct groupings (k, n), commonest first, and how often each was chosen."""
-    groupings, rows = distinct_rows(labels)
-    counts = np.bincount(rows)
+def by_frequency(labels: Labels) -> tuple[Labels, Indices]:
+    """The distinct (k, n) groupings, commonest first, and how often each was given."""
+    distinct, _, counts = unique_rows(canonical(labels))
     order = np.argsort(-counts, kind="stable")
-    return groupings[order], counts[order]
-
-
-def summed_ari(groupings: Labels, counts: NDArray[np.intp]) -> Floats:
-    """Each grouping's ARI with all judgments, summed, its own included."""
-    starts = range(0, len(groupings), ROWS_AT_ONCE)
-    return np.concatenate(
-        [ari(groupings[at : at + ROWS_AT_ONCE], groupings) @ counts for at in starts]
-    )
+    return distinct[order], counts[order]
 
 
 def co_grouping(labels: Labels) -> Floats:
-    """(n, n): the share of judgments that put two dots in one group."""
-    together = np.zeros((labels.shape[1],) * 2)
-    for row, count in zip(*by_frequency(labels), strict=True):
-        together += count * ((row[:, None] == row) & (row > 0))
-    np.fill_diagonal(together, len(labels))
-    return together / len(labels)
+    """(n, n): the share of groupings with both dots in one group. The diagonal is 1."""
+    count, size = labels.shape
+    shares = np.zeros((size, size))
+    for block in blocks(count, size * size):
+        rows = labels[block, :, None]
+        shares += ((rows == labels[block, None, :]) & (rows > 0)).sum(axis=0, dtype=np.int32)
+    shares /= max(count, 1)
+    np.fill_diagonal(shares, 1)
+    return shares
+
+
+def pair_shares(labels: Labels, first: Indices, second: Indices) -> Floats:
+    """`co_grouping(labels)[first, second]`, without the other pairs."""
+    votes = np.zeros(len(first))
+    for block in blocks(len(labels), len(first)):
+        votes += together(labels[block], (first, second)).sum(axis=0)
+    return votes / max(len(labels), 1)
 
 
 def consensus(labels: Labels) -> Labels:
-    """The judgment with the highest mean ARI to all of them."""
-    groupings, counts = by_frequency(labels)
-    chosen: Labels = groupings[summed_ari(groupings, counts).round(9).argmax()]
+    """(n,): the grouping with the highest mean ARI to all of `labels`.
+
+    It is sought among the judgments, and among cuts of an average-linkage tree on co-grouping.
+    A tie goes to the commonest judgment. With no judgments, every dot is a stray.
+    """
+    distinct, counts = by_frequency(labels)
+    if len(distinct) < 2:
+        return distinct[0] if len(distinct) else np.zeros(labels.shape[1], np.int32)
+    options = distinct
+    if labels.shape[1] <= MAX_BLENDED_DOTS:
+        options = np.vstack([distinct, _blends(labels)])
+    chosen: Labels = options[total_ari(options, distinct, counts).round(TIE_DECIMALS).argmax()]
     return chosen
 
 
-def consensus_roles(roles: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Each dot's commonest role. A tie goes to the earlier of `ROLES`."""
-    votes = np.array([(roles == role).sum(axis=0) for role in range(len(ROLES))])
-    chosen: NDArray[np.int32] = votes.argmax(axis=0).astype(np.int32)
-    return chosen
+def _blends(labels: Labels) -> Labels:
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to load, and pages never need it
+
+    tree = linkage(1 - co_grouping(labels)[np.triu_indices(labels.shape[1], 1)], "average")
+    return canonical([fcluster(tree, height, "distance") for height in BLEND_CUTS])
+
+
+def role_votes(roles: NDArray[np.int32]) -> Indices:
+    """(n, roles): how often each dot was given each role."""
+    return np.stack([(roles == role).sum(axis=0) for role in range(len(ROLES))], axis=1)
+
+
+def consensus_roles(roles: NDArray[np.int32]) -> NDArray[np.int8]:
+    """(n,): each dot's commonest role. A tie goes to the earlier one in `ROLES`."""
+    commonest: NDArray[np.int8] = role_votes(roles).argmax(axis=1).astype(np.int8)
+    return commonest
+
+
+def judgment_agreement(answers: Answers) -> Floats:
+    """(m, 2): each judgment's mean ARI with other people's, and with the same person's others."""
+    if not len(answers):
+        return np.zeros((0, 2))
+    distinct, given, counts = unique_rows(answers.values)
+    _, person, repeats = np.unique(answers.person, return_inverse=True, return_counts=True)
+    own = _own_totals(answers.values, person)
+    others = total_ari(distinct, distinct, counts)[given] - own - 1
+    partners = np.column_stack([len(answers) - repeats[person], repeats[person] - 1])
+    means: Floats = np.column_stack([others, own]) / np.where(partners > 0, partners, np.nan)
+    return means
 
 
 def pattern_agreement(answers: Answers) -> tuple[float, float]:
-    """Mean ARI over pairs of judgments by different people, and by the same. NaN for no pairs."""
-    if not len(answers):
-        return math.nan, math.nan
-    groupings, counts = by_frequency(answers.values)
-    everyone = float(summed_ari(groupings, counts) @ counts) - len(answers)
-    own = np.split(answers.values, np.flatnonzero(np.diff(answers.person)) + 1)
-    within = sum(float(ari(each, each).sum()) - len(each) for each in own if len(each) > 1)
-    within_pairs = sum(len(each) * (len(each) - 1) for each in own)
-    between_pairs = len(answers) * (len(answers) - 1) - within_pairs
-    return (
-        (everyone - within) / between_pairs if between_pairs else math.nan,
-        within / within_pairs if within_pairs else math.nan,
+    """The mean ARI between people, and within a person. NaN where there is no such pair."""
+    between, within = (
+        float(np.nanmean(column)) if np.isfinite(column).any() else np.nan
+        for column in judgment_agreement(answers).T
     )
+    return between, within
+
+
+def _own_totals(labels: Labels, person: Indices) -> Floats:
+    """(m,): each judgment's summed ARI with the other judgments of its person."""
+    totals, order = np.zeros(len(labels)), np.argsort(person, kind="stable")
+    for lag in range(1, int(np.bincount(person).max())):
+        same = person[order[lag:]] == person[order[:-lag]]
+        first, second = order[:-lag][same], order[lag:][same]
+        index = _paired_ari(labels[first], labels[second])
+        totals[first] += index
+        totals[second] += index
+    return totals
+
+
+def _paired_ari(ours: Labels, theirs: Labels) -> Floats:
+    size = ours.shape[1]
+    common = canonical(
+        np.where((ours > 0) & (theirs > 0), ours.astype(np.int64) * size + theirs, 0)
+    )
+    return adjusted(pair_counts(common), pair_counts(ours), pair_counts(theirs), size)

@@ -1,41 +1,114 @@
-"""Every model's mean scores on a data set: what scores.csv holds."""
+"""A whole data set's scores: for each judgment, and as the table in scores.csv."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from analysis.dataset import Dataset, Predictions
-from analysis.panel import panel_scores
+from analysis.dataset import Answers, Dataset, Pattern, Predictions
+from analysis.pairs import Floats, Indices
+from analysis.panel import PANEL, panel_count_scores, panel_role_scores, panel_scores
+from analysis.predictions import Progress, model_names
 from analysis.scores import COUNT_SCORES, ROLE_SCORES, SCORES, Scorer
+from grouping import Prediction
 
-TASKS = (
-    ("groupings", SCORES, "judgments"),
-    ("counts", COUNT_SCORES, "count_judgments"),
-    ("roles", ROLE_SCORES, "role_judgments"),
+
+@dataclass(frozen=True)
+class Task:
+    """How one kind of answer is scored. `tally` names its column of judgments in scores.csv."""
+
+    scores: tuple[str, ...]
+    tally: str
+    answers: Callable[[Pattern], Answers]
+    score: Callable[[Scorer, NDArray[np.int32]], Floats]
+    panel: Callable[[Answers], Floats]
+
+
+LASSO = Task(SCORES, "judgments", attrgetter("groupings"), Scorer.groupings, panel_scores)
+COUNTING = Task(
+    COUNT_SCORES, "count_judgments", attrgetter("counts"), Scorer.counts, panel_count_scores
 )
+MARKING = Task(ROLE_SCORES, "role_judgments", attrgetter("roles"), Scorer.roles, panel_role_scores)
+TASKS = (LASSO, COUNTING, MARKING)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """One task's judgments, pattern after pattern, against `models`. The last is the panel.
+
+    `values` is (judgments, models, scores), in single precision to halve a large study's memory.
+    `sums` is its exact total for each of `patterns`, which are those with an answer. Both are NaN
+    where a model has no prediction, which is always for a whole pattern.
+    """
+
+    task: Task
+    models: list[str]
+    patterns: list[Pattern]
+    person: NDArray[np.int32]
+    sizes: Indices
+    values: NDArray[np.float32]
+    sums: Floats
+
+    @cached_property
+    def pattern(self) -> Indices:
+        """Each judgment's place in `patterns`."""
+        return np.repeat(np.arange(len(self.patterns)), self.sizes)
+
+    @cached_property
+    def covered(self) -> NDArray[np.bool_]:
+        """(patterns, models): where there is a prediction."""
+        return ~np.isnan(self.sums[:, :, 0])
+
+    @cached_property
+    def judgments(self) -> Indices:
+        """(models,): the judgments that each was scored on."""
+        return self.sizes @ self.covered
+
+    @cached_property
+    def means(self) -> Floats:
+        """(models, scores)."""
+        counts = np.where(self.judgments > 0, self.judgments, np.nan)
+        means: Floats = np.nansum(self.sums, axis=0) / counts[:, None]
+        return means
+
+    def by_pattern(self, values: NDArray[np.generic]) -> list[NDArray[np.generic]]:
+        """Split one value for each judgment into views, one for each pattern."""
+        return np.split(values, np.cumsum(self.sizes))[:-1]
+
+
+def score_task(
+    task: Task, dataset: Dataset, predictions: Predictions, progress: Progress | None = None
+) -> Scored:
+    models = model_names(predictions)
+    patterns = [each for each in dataset.patterns if len(task.answers(each))]
+    sizes = np.array([len(task.answers(each)) for each in patterns], np.intp)
+    values = np.empty((sizes.sum(), len(models) + 1, len(task.scores)), np.float32)
+    sums, start = np.empty((len(patterns), *values.shape[1:])), 0
+    for place, pattern in enumerate(patterns):
+        answers, found = task.answers(pattern), predictions.get(pattern.name, {})
+        scorer = Scorer([p if isinstance(p := found.get(m), Prediction) else None for m in models])
+        scores = np.hstack([task.score(scorer, answers.values), task.panel(answers)[:, None]])
+        values[start : start + len(scores)], sums[place] = scores, scores.sum(axis=0)
+        start += len(scores)
+        if progress:
+            progress(place + 1, len(patterns))
+    person = np.concatenate([np.zeros(0, np.int32), *(task.answers(p).person for p in patterns)])
+    return Scored(task, [*models, PANEL], patterns, person, sizes, values, sums)
 
 
 def scores_table(dataset: Dataset, predictions: Predictions) -> pd.DataFrame:
-    """A row for each model and one for the panel. A score without judgments is NaN."""
-    models = list(dict.fromkeys(name for each in predictions.values() for name in each))
-    totals = {task: np.zeros((len(models) + 1, len(names) + 1)) for task, names, _ in TASKS}
-    for pattern in dataset.patterns:
-        found = [predictions.get(pattern.name, {}).get(name) for name in models]
-        scorer = Scorer([None if isinstance(each, str) else each for each in found])
-        for task, total in totals.items():
-            if len(answers := getattr(pattern, task)):
-                total[:-1] += _summed(getattr(scorer, task)(answers.values))
-        totals["groupings"][-1] += _summed(panel_scores(pattern.groupings))
-    table = pd.DataFrame({"model": [*models, "panel"]})
-    for task, names, count in TASKS:
-        if task == "groupings" or totals[task].any():
-            table[list(names)] = pd.DataFrame(totals[task][:, :-1]).div(totals[task][:, -1], axis=0)
-            table[count] = totals[task][:, -1].astype(int)
-    return table
+    """What scores.csv holds: a row for each model, and one for the panel."""
+    return tabulate([score_task(task, dataset, predictions) for task in TASKS])
 
 
-def _summed(scores: Any) -> Any:
-    return np.concatenate(
-        [np.nansum(scores, axis=0), np.isfinite(scores[..., :1]).sum(axis=0)], axis=-1
-    )
+def tabulate(tasks: Sequence[Scored]) -> pd.DataFrame:
+    columns: dict[str, object] = {"model": tasks[0].models}
+    for scored in tasks:
+        if scored.task is LASSO or scored.patterns:
+            columns |= dict(zip(scored.task.scores, scored.means.T, strict=True))
+            columns[scored.task.tally] = scored.judgments
+    return pd.DataFrame(columns)

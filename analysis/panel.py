@@ -1,43 +1,89 @@
-"""The panel: how well everyone else's groupings predict each person's."""
+"""The panel: each person predicted by everyone else, and scored like a model."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.consensus import summed_ari
 from analysis.dataset import Answers
-from analysis.scores import SCORES, Floats, ari, distinct_rows
+from analysis.pairs import Floats, Indices, blocks, unique_rows
+from analysis.scores import COUNT_SCORES, ROLE_SCORES, SCORES, ari, total_ari
+from grouping import ROLES
+
+PANEL = "panel"
+# Sums of indices that agree to this many decimals are tied.
+TIE_DECIMALS = 8
 
 
 def panel_scores(answers: Answers) -> Floats:
-    """(m, 3), leaving all of a person's judgments out of their panel. NaN with nobody else."""
-    people, person, own_counts = np.unique(answers.person, return_inverse=True, return_counts=True)
-    if len(people) < 2:
-        return np.full((len(answers), len(SCORES)), np.nan)
-    groupings, chosen = distinct_rows(answers.values)
-    counts, room = np.bincount(chosen), answers.values.shape[1]
-    fit = summed_ari(groupings, counts)
-    kept = _contenders(counts, fit, room, int(own_counts.max()))
+    """(m, 3) `SCORES`, or NaN where nobody else judged the pattern.
 
-    indices = ari(answers.values, groupings[kept])
-    starts = np.cumsum(own_counts) - own_counts
-    others = counts[kept] - np.add.reduceat((chosen[:, None] == kept).astype(np.intp), starts)
-    others_fit = np.where(others > 0, fit[kept] - np.add.reduceat(indices, starts), -np.inf).round(
-        9
-    )
-    commonest = np.lexsort((-others_fit, -others))[:, :room]
-    is_offered = np.take_along_axis(others, commonest, axis=1)[person] > 0
-    best = np.take_along_axis(indices, commonest[person], axis=1).max(
-        axis=1, where=is_offered, initial=-1
-    )
-    single = indices[np.arange(len(answers)), others_fit.argmax(axis=1)[person]]
-    return np.column_stack([best == 1, best, single])
+    For one person, the candidates are the n commonest groupings of everyone else. The single guess
+    is the candidate with the highest mean ARI to those people's groupings. That mean also breaks
+    ties in frequency, and the labels' lexical order breaks the rest.
+    """
+    scores = np.full((len(answers), len(SCORES)), np.nan)
+    person, repeats = _people(answers)
+    if len(repeats) < 2:
+        return scores
+    distinct, given, counts = unique_rows(answers.values)
+    totals, limit = total_ari(distinct, distinct, counts), distinct.shape[1]
+    short = _shortlist(counts, totals, limit, int(repeats.max()))
+    for block in blocks(len(repeats), len(short) * int(repeats.max())):
+        rows = np.flatnonzero((person >= block.start) & (person < block.stop))
+        owner, index = person[rows] - block.start, ari(answers.values[rows], distinct[short])
+        votes = counts[short] - _sums(given[rows, None] == short, owner)
+        fits = np.where(votes > 0, totals[short] - _sums(index, owner), -np.inf).round(TIE_DECIMALS)
+        chosen = np.lexsort((-fits, -votes), axis=1)[:, :limit]
+        fits = np.take_along_axis(fits, chosen, axis=1)[owner]
+        index = np.take_along_axis(index, chosen[owner], axis=1)
+        closest = np.where(np.isfinite(fits), index, -1).max(axis=1)
+        single = index[np.arange(len(rows)), fits.argmax(axis=1)]
+        scores[rows] = np.column_stack([closest == 1, closest, single])
+    return scores
 
 
-def _contenders(
-    counts: NDArray[np.intp], fit: Floats, room: int, most_own: int
-) -> NDArray[np.intp]:
-    """The groupings that can be a candidate or the guess for someone, whoever is left out."""
-    slack = 1.5 * most_own + 1e-6  # ARI runs from -0.5 to 1
-    last = np.lexsort((-fit, -counts))[: room + most_own][-1]
-    is_common = (counts > counts[last]) | ((counts == counts[last]) & (fit >= fit[last] - slack))
-    return np.flatnonzero(is_common | (fit >= np.sort(fit)[-most_own - 1 :][0] - slack))
+def panel_count_scores(answers: Answers) -> Floats:
+    """(m, 2) `COUNT_SCORES` of the others' commonest answer, averaged over tied answers."""
+    if len(_people(answers)[1]) < 2:
+        return np.full((len(answers), len(COUNT_SCORES)), np.nan)
+    errors = np.abs(answers.values[:, None] - np.unique(answers.values))
+    guesses = _commonest_of_others(errors == 0, answers)
+    return np.column_stack([(guesses * (errors == 0)).sum(axis=1), (guesses * errors).sum(axis=1)])
+
+
+def panel_role_scores(answers: Answers) -> Floats:
+    """(m, 1) `ROLE_SCORES` of the others' commonest role for each dot, averaged over ties."""
+    if len(_people(answers)[1]) < 2:
+        return np.full((len(answers), len(ROLE_SCORES)), np.nan)
+    marked = answers.values[:, :, None] == np.arange(len(ROLES))
+    matched: Floats = (_commonest_of_others(marked, answers) * marked).sum(axis=2)
+    return matched.mean(axis=1, keepdims=True)
+
+
+def _people(answers: Answers) -> tuple[Indices, Indices]:
+    """Each answer's person, numbered from 0, and each person's number of answers."""
+    return np.unique(answers.person, return_inverse=True, return_counts=True)[1:]
+
+
+def _sums(values: NDArray[np.bool_] | Floats, person: Indices) -> Floats:
+    sums = np.zeros((person.max() + 1, *values.shape[1:]))
+    np.add.at(sums, person, values.astype(np.float64))
+    return sums
+
+
+def _shortlist(counts: Indices, totals: Floats, limit: int, repeats: int) -> Indices:
+    """The groupings that can be among the first `limit` once any one person is left out.
+
+    That lowers at most `repeats` counts, and each judgment moves a total by between -1 and 1/2.
+    """
+    edge = np.lexsort((-totals, -counts))[: limit + repeats][-1]
+    close = (counts == counts[edge]) & (totals >= totals[edge] - 2 * repeats)
+    return np.flatnonzero((counts > counts[edge]) | close)
+
+
+def _commonest_of_others(choices: NDArray[np.bool_], answers: Answers) -> Floats:
+    """For (m, ..., options) choices, equal weights on the options that others chose most."""
+    person, _ = _people(answers)
+    votes = choices.sum(axis=0) - _sums(choices, person)
+    winners = votes == votes.max(axis=-1, keepdims=True)
+    weights: Floats = (winners / winners.sum(axis=-1, keepdims=True))[person]
+    return weights
