@@ -58,11 +58,11 @@ def find_levels(points: Points, orders: Indices, heights: Floats, tolerances: Fl
 def elbow(points: Points, scatter: Floats, parts: NDArray[np.int64]) -> NDArray[np.intp]:
     """Which grouping, along the last axis, lies at the elbow of scatter against number of parts.
 
-    Scatter is the sum of squares within groups, and parts are groups plus strays. With both scaled
-    to run from 0 to 1, the elbow is where their sum is least. A tie goes to the coarser grouping.
+    Scatter is the sum of squares within groups, and parts are groups plus strays. Each part has to
+    explain more than one dot's share of the total scatter. A tie goes to the coarser grouping.
     """
     centred = (points - points.sum(axis=0) / len(points)).ravel()
-    price_of_part = (centred @ centred or 1.0) / max(len(points) - 1, 1) * (1 + 1e-9)
+    price_of_part = (centred @ centred or 1.0) / len(points) * (1 + 1e-9)
     chosen: NDArray[np.intp] = (scatter + price_of_part * parts).argmin(axis=-1)
     return chosen
 

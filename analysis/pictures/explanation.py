@@ -60,21 +60,25 @@ def model_picture(
     return canvas.svg()
 
 
-def scene(
-    name: str, points: Points, frame: Points, prediction: Prediction, on_grid: bool
-) -> dict[str, Any]:
-    """All that a page needs to show any of the candidates, as JSON values.
-
-    A pattern's point p lies at p × `scale` + `shift` in the pictures, which span `size`.
-    """
-    canvas = _canvas(points, frame, name)
-    shared = {
+def geometry(points: Points, frame: Points) -> dict[str, Any]:
+    """A pattern's point p lies at p × `scale` + `shift` in a scene, which spans `size`."""
+    canvas = _canvas(points, frame, "")
+    return {
         "size": canvas.size.tolist(),
         "scale": canvas.scale,
         "shift": canvas.place([0, 0]).tolist(),
         "radius": canvas.radius,
         "colours": [INK, *PALETTE],
     }
+
+
+def scene(
+    name: str, points: Points, frame: Points, prediction: Prediction, on_grid: bool
+) -> dict[str, Any]:
+    """All that a page needs to show any of the candidates, as JSON values."""
+    if (points < frame[0]).any() or (points > frame[1]).any():
+        raise ValueError("the dots must lie within the frame")
+    canvas, shared = _canvas(points, frame, name), geometry(points, frame)
     if name in WITH_SURFACE:
         return shared | {"surface": _surface_view(name, canvas, prediction, on_grid)}
     stages = _voronoi_stages(points, canvas) if name == "voronoi" else []

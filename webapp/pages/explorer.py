@@ -170,4 +170,5 @@ def _start(points: Points, grid: tuple[int, int] | None) -> dict[str, Any]:
     frame = explanation.frame_around(points)
     if grid and (points >= 0).all() and (points <= np.subtract(grid, 1)).all():
         frame = np.array([(0, 0), np.subtract(grid, 1)])
-    return {"points": points.tolist(), "grid": grid, "frame": frame.tolist()}
+    geometry = explanation.geometry(points, frame)
+    return {"points": points.tolist(), "grid": grid, "frame": frame.tolist(), "geometry": geometry}

@@ -7,12 +7,14 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export class Dots {
   points = [];
-  #geometry = null;
+  #geometry;
   #drag = null;
 
-  // `onchange` is called after each edit. With `whole`, dots snap to whole coordinates.
-  constructor(board, layer, { frame, whole }, onchange) {
+  // `onchange` is told of each edit, and whether it is finished.
+  // With `whole`, dots snap to whole coordinates.
+  constructor(board, layer, { frame, geometry, whole }, onchange) {
     Object.assign(this, { board, layer, frame, whole, onchange });
+    this.#geometry = geometry;
     board.addEventListener("pointerdown", (event) => this.#press(event));
     board.addEventListener("pointermove", (event) => this.#move(event));
     board.addEventListener("pointerup", (event) => this.#release(event));
@@ -27,19 +29,17 @@ export class Dots {
   set(points) {
     this.points = [...points];
     this.#build();
-    this.onchange();
+    this.onchange(true);
   }
 
   fit(geometry) {
     this.#geometry = geometry;
-    this.board.setAttribute("viewBox", `0 0 ${geometry.size.join(" ")}`);
-    if (this.layer.children.length !== this.points.length) this.#build();
     for (const index of this.points.keys()) this.#place(index);
   }
 
   // Colours by group, or plain ink without labels.
   paint(labels) {
-    const [ink, ...palette] = this.#geometry?.colours ?? [];
+    const [ink, ...palette] = this.#geometry.colours;
     for (const [index, circle] of [...this.layer.children].entries()) {
       const label = labels?.[index];
       circle.setAttribute("fill", label ? palette[(label - 1) % palette.length] : ink);
@@ -51,7 +51,6 @@ export class Dots {
   }
 
   #build() {
-    if (!this.#geometry) return;
     const attributes = (index) =>
       this.editable ? { tabindex: 0, role: "button", "aria-label": `Dot ${index + 1}` } : {};
     this.layer.replaceChildren(...this.points.map((_, at) => shape("circle", attributes(at))));
@@ -86,7 +85,7 @@ export class Dots {
   }
 
   #press(event) {
-    if (event.button !== 0 || !event.isPrimary || !this.#geometry || !this.editable) return;
+    if (event.button !== 0 || !event.isPrimary || !this.editable) return;
     this.#drag = { index: this.#indexOf(event.target), from: event, moved: false };
     this.board.setPointerCapture(event.pointerId);
   }
@@ -99,8 +98,7 @@ export class Dots {
     if (!drag.moved || drag.index < 0) return;
     this.points[drag.index] = this.#within(this.#onBoard(event));
     this.#place(drag.index);
-    this.board.ariaBusy = "true";
-    this.paint();
+    this.onchange(false);
   }
 
   #release(event) {
@@ -114,7 +112,7 @@ export class Dots {
 
   // A dot stays wherever its drag ended.
   #cancel() {
-    if (this.#drag?.moved && this.#drag.index >= 0) this.onchange();
+    if (this.#drag?.moved && this.#drag.index >= 0) this.onchange(true);
     this.#drag = null;
   }
 
@@ -125,7 +123,7 @@ export class Dots {
       const moved = this.points[index].map((value, axis) => value + step * ARROWS[event.key][axis]);
       this.points[index] = this.#within(moved);
       this.#place(index);
-      this.onchange();
+      this.onchange(true);
     } else if (event.key === "Delete" || event.key === "Backspace") {
       this.set(this.points.toSpliced(index, 1));
       this.layer.children[Math.min(index, this.points.length - 1)]?.focus();

@@ -8,7 +8,7 @@ const byId = (id) => document.getElementById(id);
 const addresses = byId("explorer").dataset;
 const start = JSON.parse(addresses.start);
 const form = byId("model");
-const field = { frame: start.frame, whole: start.grid !== null };
+const field = { frame: start.frame, geometry: start.geometry, whole: start.grid !== null };
 const dots = new Dots(byId("board"), byId("dots"), field, refresh);
 const viewer = new Viewer(dots, start.people);
 let latest = new AbortController();
@@ -50,7 +50,7 @@ async function fetchScene(signal) {
   }
 }
 
-async function refresh() {
+async function refresh(finished = true) {
   latest.abort();
   latest = new AbortController();
   const { signal } = latest;
@@ -59,6 +59,7 @@ async function refresh() {
   byId("board").ariaBusy = "true";
   byId("controls").inert = byId("stages").inert = true;
   dots.paint();
+  if (!finished) return;
   try {
     if (dots.points.length) {
       viewer.show(await fetchScene(signal), `${dots.points}` === `${start.points}`);

@@ -53,7 +53,6 @@ def test_the_single_guess_is_the_elbow(name):
     for points in PATTERNS:
         prediction, total = grouping.predict(name, points), scatter_of(points, np.ones(40))
         costs = [
-            scatter_of(points, row) / total + (parts_of(row) - 1) / 39
-            for row in prediction.candidates
+            scatter_of(points, row) / total + parts_of(row) / 40 for row in prediction.candidates
         ]
         assert (prediction.best == prediction.candidates[np.argmin(costs)]).all()

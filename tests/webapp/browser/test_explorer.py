@@ -24,7 +24,8 @@ def shown_groups(page):
         page.evaluate("""() => {
           const loops = document.querySelector(".region").getAttribute("d").split("Z");
           const context = document.createElement("canvas").getContext("2d");
-          return [...document.querySelectorAll("#dots circle")].map(({ cx, cy }) => 1 + loops.findIndex(
+          const dots = [...document.querySelectorAll("#dots circle")];
+          return dots.map(({ cx, cy }) => 1 + loops.findIndex(
             (loop) => context.isPointInPath(new Path2D(loop), cx.baseVal.value, cy.baseVal.value)));
         }""")
     )
