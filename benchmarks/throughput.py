@@ -31,6 +31,7 @@ from tests.support.servers import Server, free_port, is_listening, wait_until
 PEOPLE, ROUNDS = 32, 5
 BODIES = trial_bodies()
 BARE_SETUPS = ("--workers 2", "--workers 4", "--workers 1 --threads 8", "--workers 2 --threads 8")
+GUNICORN = f"{sys.executable} -m gunicorn --no-control-socket"
 Saver = Callable[[int, bytes], Awaitable[None]]
 
 
@@ -108,7 +109,7 @@ def typical(measure: Callable[[], Awaitable[float]], rounds: int = ROUNDS) -> fl
 def bare_route(setup: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         connect(f"{folder}/db").close()
-        command = f"{sys.executable} -m gunicorn --no-control-socket -b {{address}} {setup} bare_route:app"
+        command = f"{GUNICORN} -b {{address}} {setup} bare_route:app"
         with peer(command, Path(__file__).parent / "peers", BARE_DATABASE=f"{folder}/db") as url:
             return typical(lambda: over_http(url))
 

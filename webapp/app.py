@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from flask import Flask
+from whitenoise import WhiteNoise
 
 from webapp import pages
 from webapp.errors import handle_errors, route
@@ -27,6 +28,8 @@ def create_app(settings: Settings, with_pages: bool = True) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     connect(app, settings)
     if with_pages:
+        # Each participant fetches some thirty small files, which this serves without Flask.
+        app.wsgi_app = WhiteNoise(app.wsgi_app, STATIC, "static")  # type: ignore[method-assign]
         protect(app, settings.proxies)
         handle_errors(app)
         add_template_helpers(app)

@@ -12,9 +12,11 @@ from sqlalchemy import select
 from webapp import demo
 from webapp.results.selection import Selection
 from webapp.storage import db
-from webapp.storage.models import Participant, Study
+from webapp.storage.models import Participant, Study, Version
+from webapp.studies import design_of
 
 Row = TypeVar("Row")
+DOTS_PER_PAGE = 14_000
 
 
 def chosen_selection(study: Study) -> Selection:
@@ -41,6 +43,12 @@ def paged(rows: Sequence[Row], size: int) -> Page[Row]:
     count = max(math.ceil(len(rows) / size), 1)
     number = min(max(request.args.get("page", 1, int), 1), count)
     return Page(rows[(number - 1) * size : number * size], number, count)
+
+
+def gallery_size(version: Version) -> int:
+    """How many patterns one page draws: fewer if they are dense, so that it stays quick."""
+    densest = max(item.dots for item in design_of(version).items.values())
+    return min(max(DOTS_PER_PAGE // densest, 7), 70)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import math
 from datetime import UTC, datetime
 from typing import Any
 
-from flask import Flask, current_app, request, url_for
+from flask import Flask, request, url_for
 
 from webapp.access import can
 from webapp.storage.models import now
@@ -14,7 +14,7 @@ def add_template_helpers(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["json.dumps_kwargs"] = {}  # Jinja would sort the keys
     app.jinja_env.filters.update(utc=utc, ago=ago, percent=percent, decimal=decimal, plural=plural)
-    app.jinja_env.globals.update(can=can, url_with=url_with, has_page=_has_page)
+    app.jinja_env.globals.update(can=can, url_with=url_with)
 
 
 def utc(moment: float) -> str:
@@ -46,7 +46,3 @@ def url_with(**changes: Any) -> str:
     query = {name: value for name, value in request.args.items() if not name.startswith("_")}
     query.pop("endpoint", None)
     return url_for(str(request.endpoint), **{**query, **(request.view_args or {}), **changes})
-
-
-def _has_page(endpoint: str) -> bool:
-    return endpoint in current_app.view_functions

@@ -3,6 +3,8 @@
 import logging
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from flask import Flask
 from sqlalchemy import func, select
@@ -44,9 +46,6 @@ def keep_up(app: Flask) -> None:
         except OperationalError as error:
             log.error("the database is not available; trying again: %s", error.orig)
             time.sleep(1)
-        except Exception:
-            log.exception("could not update the scores; trying again")
-            time.sleep(1)
         time.sleep(PAUSE_SECONDS)
 
 
@@ -54,12 +53,9 @@ def sweep() -> bool:
     """Request missing predictions and score a batch in each study. Return whether any was."""
     progressed = False
     for study in db.session.scalars(select(Study)).all():
-        request_predictions(study)
-        people = behind(study)
-        for start in range(0, len(people), BATCH):
-            if update_tallies(study, people[start : start + BATCH]):
-                progressed = True
-                break
+        with _kept_apart():
+            request_predictions(study)
+            progressed |= any(update_tallies(study, batch) for batch in _batches(behind(study)))
     return progressed
 
 
@@ -97,5 +93,22 @@ def _score_trials_after(trial_id: int) -> None:
     for study_id, person in db.session.execute(people):
         by_study.setdefault(study_id, []).append(person)
     for study in db.session.scalars(select(Study).where(Study.id.in_(by_study))).all():
-        for start in range(0, len(by_study[study.id]), BATCH):
-            update_tallies(study, by_study[study.id][start : start + BATCH])
+        with _kept_apart():
+            for batch in _batches(by_study[study.id]):
+                update_tallies(study, batch)
+
+
+def _batches(people: list[int]) -> list[list[int]]:
+    return [people[start : start + BATCH] for start in range(0, len(people), BATCH)]
+
+
+@contextmanager
+def _kept_apart() -> Iterator[None]:
+    """A fault in one study, or its deletion midway, must not hold up the others."""
+    try:
+        yield
+    except OperationalError:
+        raise
+    except Exception:
+        log.exception("could not score a study")
+        db.session.rollback()

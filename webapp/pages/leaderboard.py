@@ -9,7 +9,7 @@ from webapp.access import study_role
 from webapp.browsing import chosen_selection
 from webapp.results.leaderboard import standings
 from webapp.results.predictions import basis_of
-from webapp.results.reports import panel_standing, summary_job
+from webapp.results.reports import panel_job, panel_standing
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study
 
@@ -21,13 +21,13 @@ blueprint = Blueprint("leaderboard", __name__)
 def show(study: Study) -> str:
     selection = chosen_selection(study)
     by_task = standings(study, selection)
-    summary = summary_job(study, selection) if "lasso" in by_task else None
+    refresh = panel_job(study, selection) if "lasso" in by_task else None
     waiting = select(func.count(Stimulus.id)).where(Stimulus.predicted != basis_of(study).key)
     return render_template(
         "studies/leaderboard.html",
         by_task=by_task,
-        summary=summary,
-        panel=panel_standing(summary) if summary else None,
+        refresh=refresh,
+        panel=panel_standing(refresh) if refresh else None,
         sort=request.args["sort"] if request.args.get("sort") in SCORES else SCORES[0],
         every_variant="variants" in request.args,
         waiting=db.session.scalar(waiting.filter_by(study_id=study.id, purpose="trial")),

@@ -12,7 +12,7 @@ from webapp.participation.entry import preview_key
 from webapp.participation.links import recruiting_link
 from webapp.results import roster
 from webapp.results.leaderboard import standings
-from webapp.results.reports import panel_standing, summary_job
+from webapp.results.reports import panel_job, panel_standing
 from webapp.storage.models import State, Study
 from webapp.studies import NEXT_STATES, design_of, set_state
 
@@ -39,7 +39,7 @@ def show(study: Study) -> str:
         balance=roster.balance(people, definition.condition_names),
         retention=roster.retention(people),
         models=models,
-        panel=panel_standing(summary_job(study, selection)) if models else None,
+        panel=panel_standing(panel_job(study, selection)) if models else None,
     )
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from analysis.pictures.answers import answer_picture
 from webapp import audit, exclusion
 from webapp.access import study_role
-from webapp.browsing import change, chosen_selection, paged
+from webapp.browsing import change, chosen_selection, gallery_size, paged
 from webapp.participation.answers import unpack_answers, unpack_body
 from webapp.participation.display import dot_size, stimulus_svg
 from webapp.participation.leaving import erase
@@ -47,14 +47,18 @@ def index(study: Study) -> str:
 @study_role("viewer")
 def show(study: Study, participant_id: int) -> str:
     participant = _find(study, participant_id)
-    trials = select(Trial, Stimulus).join(Stimulus).where(Trial.participant_id == participant.id)
-    page = paged(db.session.execute(trials.order_by(Trial.position)).all(), 70)
+    ids = select(Trial.id).filter_by(participant_id=participant.id).order_by(Trial.position)
+    page = paged(db.session.scalars(ids).all(), gallery_size(participant.version))
+    trials = select(Trial, Stimulus).join(Stimulus).where(Trial.id.in_(page.rows))
     return render_template(
         "participants/show.html",
         participant=participant,
         entry=roster(study, Participant.id == participant.id)[0],
         page=page,
-        pictures=[_picture(participant, trial, stimulus) for trial, stimulus in page.rows],
+        tiles=[
+            (trial, stimulus, _picture(participant, trial, stimulus))
+            for trial, stimulus in db.session.execute(trials.order_by(Trial.position))
+        ],
     )
 
 

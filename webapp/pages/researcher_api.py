@@ -15,7 +15,7 @@ from webapp.definition.files import MAX_FILE_BYTES
 from webapp.participation.bodies import read_body
 from webapp.participation.links import recruiting_link
 from webapp.results.leaderboard import standings
-from webapp.results.reports import panel_standing, summary_job
+from webapp.results.reports import panel_job, panel_standing
 from webapp.results.roster import roster
 from webapp.results.selection import Selection
 from webapp.security import accepts
@@ -91,15 +91,15 @@ def put_state(study: Study) -> dict[str, Any]:
 @study_role("viewer")
 def scores(study: Study) -> dict[str, Any]:
     selection = Selection.from_query(request.args)
-    by_task, summary = standings(study, selection), summary_job(study, selection)
-    if "lasso" in by_task and (panel := panel_standing(summary)):
+    by_task, refresh = standings(study, selection), panel_job(study, selection)
+    if "lasso" in by_task and (panel := panel_standing(refresh)):
         by_task["lasso"].append(panel)
     rows = [
         {"task": task, "model": each.model, "judgments": each.judgments, **each.scores}
         for task, models in by_task.items()
         for each in models
     ]
-    return {"scores": rows, "panel_as_of": summary.result_at}
+    return {"scores": rows, "panel_as_of": refresh.result_at}
 
 
 @blueprint.get("/<slug>/participants")

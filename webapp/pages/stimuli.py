@@ -16,10 +16,10 @@ from analysis.scores import ari
 from grouping import Prediction
 from grouping.labels import Labels
 from webapp.access import study_role
-from webapp.browsing import chosen_selection, paged
+from webapp.browsing import chosen_selection, gallery_size, paged
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import stored_predictions
-from webapp.results.reports import summary_job
+from webapp.results.reports import commonest_job
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study
 
@@ -43,9 +43,8 @@ class Tile:
 @blueprint.get("")
 @study_role("viewer")
 def index(study: Study) -> str:
-    summary = summary_job(study, chosen_selection(study)).result
-    known = summary["patterns"] if summary else {}
-    page = paged(_ids(study), 64)
+    known = commonest_job(study, chosen_selection(study)).result or {}
+    page = paged(_ids(study), gallery_size(study.version))
     tiles = []
     for each in db.session.scalars(
         select(Stimulus).where(Stimulus.id.in_(page.rows)).order_by(Stimulus.id)

@@ -1,6 +1,7 @@
 """The results that need all judgments together, refreshed by jobs while somebody is looking."""
 
 from dataclasses import asdict
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,23 @@ from analysis.scores import SCORES
 from webapp.jobs import BACKGROUND, NORMAL, request_job
 from webapp.results.datasets import load_dataset
 from webapp.results.leaderboard import Standing
-from webapp.results.predictions import dataset_predictions
+from webapp.results.predictions import basis_of, dataset_predictions
 from webapp.results.selection import Selection
 from webapp.storage import db
 from webapp.storage.connections import snapshot
 from webapp.storage.models import Job, Study
 
+RELEASE = version("dotlab")
 
-def summary_job(study: Study, selection: Selection) -> Job:
-    """Its result has `panel` (a `Standing`, or None) and each pattern's commonest grouping."""
-    return _request("build_summary", study, selection, NORMAL)
+
+def panel_job(study: Study, selection: Selection) -> Job:
+    """Read its result with `panel_standing`."""
+    return _request("build_panel", study, selection, NORMAL)
+
+
+def commonest_job(study: Study, selection: Selection) -> Job:
+    """Its result has each pattern's number of answers and commonest grouping, by name."""
+    return _request("build_commonest", study, selection, NORMAL)
 
 
 def report_job(study: Study, selection: Selection) -> Job:
@@ -30,19 +38,22 @@ def report_job(study: Study, selection: Selection) -> Job:
 
 
 def panel_standing(job: Job) -> Standing | None:
-    return Standing(**job.result["panel"]) if job.result and job.result["panel"] else None
+    return Standing(**job.result) if job.result else None
 
 
-def build_summary(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
+def build_panel(study_id: int, selection: dict[str, str]) -> dict[str, Any] | None:
     patterns = _dataset(study_id, selection).patterns
     scored = [panel_scores(each.groupings) for each in patterns if len(each.groupings)]
     scores = np.concatenate([np.empty((0, len(SCORES))), *scored])
     scores = scores[~np.isnan(scores[:, 0])]
-    panel = None
-    if len(scores):
-        means = dict(zip(SCORES, scores.mean(axis=0).tolist(), strict=True))
-        panel = asdict(Standing("panel", len(scores), means))
-    return {"panel": panel, "patterns": {each.name: _commonest(each) for each in patterns}}
+    if not len(scores):
+        return None
+    means = dict(zip(SCORES, scores.mean(axis=0).tolist(), strict=True))
+    return asdict(Standing("panel", len(scores), means))
+
+
+def build_commonest(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
+    return {each.name: _commonest(each) for each in _dataset(study_id, selection).patterns}
 
 
 def build_report(study_id: int, selection: dict[str, str]) -> Any:
@@ -54,7 +65,7 @@ def build_report(study_id: int, selection: dict[str, str]) -> Any:
 
 def _request(function: str, study: Study, selection: Selection, priority: int) -> Job:
     arguments = {"study_id": study.id, "selection": asdict(selection)}
-    stamp = selection.stamp(study)
+    stamp = f"{selection.stamp(study)} {basis_of(study).key} {RELEASE}"
     return request_job(f"{__name__}:{function}", arguments, study.id, stamp, priority)
 
 

@@ -59,11 +59,7 @@ def roster(study: Study, which: ColumnElement[bool]) -> list[Entry]:
 def funnel(study: Study, selection: Selection, people: list[Entry]) -> dict[str, int]:
     """How many reached each stage. Only real visitors are counted when they turn away."""
     reasons = select(Turnaway.reason, Turnaway.count).filter_by(study_id=study.id)
-    turned = (
-        dict(db.session.execute(reasons).tuples().all())
-        if selection.people in ("real", "all")
-        else {}
-    )
+    turned = dict(db.session.execute(reasons).all()) if selection.people in ("real", "all") else {}
     return {
         "Entered": len(people),
         "Saved a trial": sum(each.trials > 0 for each in people),

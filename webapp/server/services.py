@@ -1,7 +1,9 @@
 """The web server, the job workers and the live scorer, as services for the supervisor."""
 
+import errno
 import os
 import socket
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -13,15 +15,23 @@ from webapp.jobs.upkeep import keep_up
 from webapp.storage import db
 
 Services = dict[str, Callable[[], None]]
+# The web processes of a server that was killed hold its port for a moment.
+PORT_WAIT_SECONDS = 4
 
 
 def listen(host: str, port: int) -> socket.socket:
     """The supervisor holds the socket, so that requests wait while the web server restarts."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=4096)
-    except OSError as error:
-        raise OSError(f"cannot listen on {host}:{port}; try another --port. {error}") from None
+    deadline = time.monotonic() + PORT_WAIT_SECONDS
+    while True:
+        try:
+            return socket.create_server((host, port), family=family, backlog=4096)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
+                raise OSError(
+                    f"cannot listen on {host}:{port}; try another --port. {error}"
+                ) from None
+        time.sleep(0.1)
 
 
 def web_service(app: Flask, listener: socket.socket, processes: int) -> Services:

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 def supervise(services: Mapping[str, Callable[[], None]]) -> None:
     """Return once SIGINT or SIGTERM has come, and the children have ended."""
     received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _frame: received.append(number))
     children = {name: _start(name, service) for name, service in services.items()}
     while not received:
@@ -43,14 +43,14 @@ def _start(name: str, service: Callable[[], None]) -> BaseProcess:
 
 
 def _run_child(service: Callable[[], None], parent: int) -> None:
-    # Ctrl-C reaches the whole process group, but the supervisor decides how each child stops.
+    # Ctrl-C reaches every child. Those that do not handle it wait for the supervisor's SIGTERM.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
     def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
-        os.kill(os.getpid(), signal.SIGTERM)
+        os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     service()

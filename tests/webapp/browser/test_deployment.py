@@ -28,7 +28,8 @@ def program(*names):
 
 @contextmanager
 def nginx(folder, upstream, port, prefix):
-    certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout privkey.pem -out fullchain.pem"
+    certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost"
+    certificate += " -keyout privkey.pem -out fullchain.pem"
     subprocess.run(
         [program("openssl"), *certificate.split()], cwd=folder, check=True, capture_output=True
     )

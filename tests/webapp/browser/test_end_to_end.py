@@ -105,7 +105,7 @@ def test_from_the_designer_through_prolific_to_an_export(
     for name in ("near", "far"):
         click("Add a condition")
         dashboard.get_by_label("Name of the condition").last.fill(name)
-    dashboard.get_by_label("Order").select_option("fixed")
+    dashboard.get_by_role("combobox", name="Order").select_option("fixed")
     for label, value in (
         ("Practice trials", "0"),
         ("Attention checks", "0"),
