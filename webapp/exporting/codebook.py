@@ -146,7 +146,7 @@ AGREEMENT = Schema("agreement", "How well people's groupings of each pattern agr
 CONSENSUS = Schema("consensus", "Labels for each pattern that has groupings or roles.", 2, (
     _STIMULUS,
     _DOT,
-    Field("consensus_group", "integer", "In the grouping with the highest mean ARI to all others."),
+    Field("consensus_group", "integer", "In the grouping that has the best mean ARI with all."),
     Field("consensus_role", "string", "The dot's commonest role."),
 ))  # fmt: skip
 

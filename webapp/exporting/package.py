@@ -10,7 +10,6 @@ from analysis.files.packages import DESCRIPTOR
 from analysis.files.writing import write_batches
 from webapp.exporting import codebook, judgments, metadata, people
 from webapp.exporting.destinations import Destination
-from webapp.exporting.results import result_tables
 from webapp.exporting.scope import Scope
 from webapp.exporting.spool import Spool
 from webapp.exporting.trials import trials_table
@@ -33,6 +32,9 @@ def export_study(study: Study, scope: Scope, form: str, destination: Destination
             stored = _stored_tables(study, scope, dataset, destination)
             tables = [cleanup.enter_context(closing(table)) for table in stored]
         files = {_write_table(destination, table, form): table for table in tables}
+        # Loaded late, pandas moves into the memory that reading the data set has freed.
+        from webapp.exporting.results import result_tables
+
         for table in result_tables(dataset):
             files[_write_table(destination, cleanup.enter_context(closing(table)), form)] = table
         _describe(destination, about, files, form)

@@ -1,41 +1,23 @@
 """The tables that are computed from the answers: scores, agreement and consensus."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from analysis.consensus import by_frequency, consensus, consensus_roles, pattern_agreement
 from analysis.dataset import Dataset, Pattern
-from grouping import ROLES, Prediction
+from analysis.leaderboard import TASKS, Scored, Task, score_task, scores_table, tabulate
+from grouping import ROLES
 from webapp.exporting import codebook
 from webapp.exporting.spool import Spool
-from webapp.results.predictions import ensure_predictions
+from webapp.results.predictions import dataset_predictions
 
 # The last digits of a sum depend on the processor and the number of threads.
 DECIMALS = 10
-
-
-class _Predictions(Mapping[str, Mapping[str, Prediction | str]]):
-    """Holds one pattern's at a time, since a pool may have thousands."""
-
-    def __init__(self, dataset: Dataset) -> None:
-        self._points = {each.name: each.points for each in dataset.patterns}
-        self._load = lru_cache(1)(
-            lambda name: ensure_predictions(self._points[name], dataset.options)
-        )
-
-    def __getitem__(self, name: str) -> Mapping[str, Prediction | str]:
-        return self._load(name)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._points)
-
-    def __len__(self) -> int:
-        return len(self._points)
 
 
 def result_tables(dataset: Dataset) -> Iterator[Spool]:
@@ -49,12 +31,32 @@ def result_tables(dataset: Dataset) -> Iterator[Spool]:
 
 
 def _scores(dataset: Dataset) -> Spool:
-    from analysis.leaderboard import scores_table
-
-    table = scores_table(dataset, _Predictions(dataset)).round(DECIMALS)
+    table = _scores_by_pattern(dataset).round(DECIMALS)
     fields = tuple(field for field in codebook.SCORES.fields if field.name in table)
-    return Spool(
-        replace(codebook.SCORES, fields=fields), [[table[each.name].tolist() for each in fields]]
+    columns = [table[field.name].tolist() for field in fields]
+    return Spool(replace(codebook.SCORES, fields=fields), [columns])
+
+
+def _scores_by_pattern(dataset: Dataset) -> pd.DataFrame:
+    """`scores_table`, holding only one pattern's predictions and single scores at a time."""
+    parts: dict[Task, list[Scored]] = {task: [] for task in TASKS}
+    for pattern in dataset.patterns:
+        alone = replace(dataset, patterns=[pattern])
+        predictions = dataset_predictions(alone)
+        for task in TASKS:
+            scored = score_task(task, alone, predictions)
+            parts[task].append(replace(scored, values=scored.values[:0].copy()))
+    if not dataset.patterns:
+        return scores_table(dataset, {})
+    return tabulate([_joined(parts[task]) for task in TASKS])
+
+
+def _joined(parts: list[Scored]) -> Scored:
+    return replace(
+        parts[0],
+        patterns=[pattern for part in parts for pattern in part.patterns],
+        sizes=np.concatenate([part.sizes for part in parts]),
+        sums=np.concatenate([part.sums for part in parts]),
     )
 
 
