@@ -38,7 +38,7 @@ class Search(NamedTuple):
     tops: Integers  # the hilltop that each node climbs to, or -1
     pairs: Integers  # two nodes to look between, and the first one's previous pair
     newest: Integers  # each node's latest pair, or -1
-    links: Floats  # two nodes, and a height at which they are connected
+    links: Floats  # two nodes, and a height that connects them: n - 1 known, then each dot's own
     counts: Integers  # of NODES, PAIRS and LINKS
 
 
@@ -53,6 +53,7 @@ class Probe(NamedTuple):
     yy: float
     bound: float  # no line from here curves down more than this
     stride: float  # how far these derivatives can be trusted
+    tip: float  # the slope all round that Laplace spreads centred just here add
     strongest: int
     in_reach: bool  # the line to the strongest dot never dips below here
 
@@ -65,15 +66,11 @@ def _gather(field: Field, x: float, y: float) -> None:
     for dot in range(dots.shape[1]):
         dx, dy = dots[X, dot] - x, dots[Y, dot] - y
         distance = math.sqrt(dx * dx + dy * dy)
-        far, close = (
-            (distance + zone[2]) * dots[SHARPNESS, dot],
-            (distance - zone[2]) * dots[SHARPNESS, dot],
-        )
+        far = (distance + zone[2]) * dots[SHARPNESS, dot]
+        close = (distance - zone[2]) * dots[SHARPNESS, dot] if distance > zone[2] else 0.0
         least = dots[LOG_PEAK, dot] - (far * far if power == 2 else far)
         floor = least if least > floor else floor
-        near[TERM, dot] = dots[LOG_PEAK, dot] - (
-            0.0 if close < 0 else close * close if power == 2 else close
-        )
+        near[TERM, dot] = dots[LOG_PEAK, dot] - (close * close if power == 2 else close)
     for dot in range(dots.shape[1]):
         if near[TERM, dot] >= floor - NEGLIGIBLE:
             for row in range(4):
@@ -95,7 +92,7 @@ def _probe(field: Field, x: float, y: float) -> Probe:
         near[TERM, dot] = near[LOG_PEAK, dot] - (squared if power == 2 else math.sqrt(squared))
         if near[TERM, dot] > top:
             top, strongest = near[TERM, dot], dot
-    total = gx = gy = xx = xy = yy = bound = cusp = 0.0
+    total = gx = gy = xx = xy = yy = bound = cusp = tip = 0.0
     for dot in range(int(zone[3])):
         if near[TERM, dot] < top - NEGLIGIBLE:
             continue
@@ -111,6 +108,7 @@ def _probe(field: Field, x: float, y: float) -> Probe:
             radial = pull * (pull + inverse * inverse)
             cusp = weight * pull if dot == strongest else cusp
         else:
+            tip += weight * sharpness
             continue
         bound += weight * pull
         gx, gy = gx + weight * pull * dx, gy + weight * pull * dy
@@ -123,7 +121,9 @@ def _probe(field: Field, x: float, y: float) -> Probe:
     xx, xy, yy = xx / total - bound - gx * gx, xy / total - gx * gy, yy / total - bound - gy * gy
     stride = math.sqrt(4 * squared if power == 1 and 4 * squared * bound < 1 else 1 / bound)
     height = top + math.log(total)
-    return Probe(height, gx, gy, xx, xy, yy, bound, stride, indices[strongest], in_reach)
+    return Probe(
+        height, gx, gy, xx, xy, yy, bound, stride, tip / total, indices[strongest], in_reach
+    )
 
 
 @inner
@@ -253,7 +253,7 @@ def _place_dots(field: Field, search: Search) -> None:
             x, y, reach = dots[X, dot], dots[Y, dot], 1 / dots[SHARPNESS, dot]
             here = _probe(field, x, y)
             slope = math.sqrt(here.gx * here.gx + here.gy * here.gy)
-            tilt = slope * reach * math.exp(here.height - dots[LOG_PEAK, dot])
+            tilt = slope / here.tip
             if stage == 0 and tilt <= 1:
                 tops[dot] = dot
             elif stage == 1:
@@ -266,6 +266,23 @@ def _place_dots(field: Field, search: Search) -> None:
                 _cross(field, search, x + step * here.gx, y + step * here.gy)
 
 
+@inner
+def _join_coincident(field: Field, search: Search) -> None:
+    """Raise the known links between Laplace dots that are too close to have a saddle between them.
+
+    The surface is nowhere steeper than its sharpest spread, which bounds how far it can dip.
+    """
+    dots, links, known = field.dots, search.links, len(field.indices) - 1
+    steepest = 0.0
+    for dot in range(known + 1):
+        steepest = dots[SHARPNESS, dot] if dots[SHARPNESS, dot] > steepest else steepest
+    for link in range(known if field.power == 1 else 0):
+        one, other = int(links[link, 0]), int(links[link, 1])
+        apart = abs(dots[X, one] - dots[X, other]) + abs(dots[Y, one] - dots[Y, other])
+        lowest = min(links[known + one, 2], links[known + other, 2]) - steepest * apart
+        links[link, 2] = lowest if lowest > links[link, 2] else links[link, 2]
+
+
 @kernel
 def explore(field: Field, search: Search, neighbours: Integers) -> None:
     """Look for a saddle between each pair of neighbouring dots that lie on different hills.
@@ -273,6 +290,7 @@ def explore(field: Field, search: Search, neighbours: Integers) -> None:
     Where that leads to other hills, or to none, look between the hilltops too.
     """
     _place_dots(field, search)
+    _join_coincident(field, search)
     for pair in range(len(neighbours)):
         _add_pair(search, neighbours[pair, 0], neighbours[pair, 1])
     places, entry = search.places, 0

@@ -106,5 +106,5 @@ export class Viewer {
 function describe(labels, isGuess) {
   const groups = plural(Math.max(...labels), "group");
   const strays = plural(labels.filter((label) => !label).length, "stray");
-  return `${groups}, ${strays}${isGuess ? " (the single guess)" : ""}`;
+  return `${groups}, ${strays}${isGuess ? " (the guess)" : ""}`;
 }

@@ -14,6 +14,10 @@ from grouping.patterns.scatter import scatter
 from tests.grouping.code import reference
 
 
+def merge_heights(prediction):
+    return np.sort(prediction.log_thresholds[prediction.guesses.joins, 1])
+
+
 def test_hierarchies_ignore_rotation_shift_and_scale():
     rng = np.random.default_rng(1)
     assert share_invariant(paper_patterns(rng), rng) >= 0.999
@@ -30,9 +34,9 @@ def test_a_merge_lies_at_the_lowest_point_between_dots_in_a_row(name):
     xs = np.linspace(0, 145, 29_001)
     strength = reference.log_strength(points, VARIANTS[name], np.column_stack([xs, 0 * xs]))
     lowest = [strength[(xs >= a) & (xs <= b)].min() for a, b in ((0, 30), (30, 100), (100, 145))]
-    prediction = grouping.predict(name, points)
-    merges = prediction.log_thresholds[prediction.guesses.joins, 1]
-    assert sorted(merges) == pytest.approx(sorted(lowest), rel=1e-3, abs=1e-3)
+    assert merge_heights(grouping.predict(name, points)) == pytest.approx(
+        sorted(lowest), rel=1e-3, abs=1e-3
+    )
 
 
 def test_a_laplace_peak_that_barely_stands_out_still_joins_its_hill():
@@ -40,8 +44,9 @@ def test_a_laplace_peak_that_barely_stands_out_still_joins_its_hill():
     name = "code-rescaled-add-laplace-same-1"
     for _ in range(12):
         points = scatter(60, rng, (40, 40), 1, clustering=0.5, integer=True) * 8
-        lowest = [grouping.predict(name, points, grid) for grid in (None, (320, 320))]
-        exact, sampled = (np.sort(p.log_thresholds[p.guesses.joins, 1]) for p in lowest)
+        exact, sampled = (
+            merge_heights(grouping.predict(name, points, grid)) for grid in (None, (320, 320))
+        )
         assert (exact > sampled - 0.005).all()
 
 
@@ -74,3 +79,15 @@ def test_all_variants_take_a_thousand_dots_without_building_candidates():
         assert "candidates" not in vars(prediction)
         assert 600 < prediction.candidate_count <= 1_000
         assert (prediction.candidate(prediction.candidate_count - 1) == 1).all()
+
+
+@pytest.mark.parametrize(("apart", "neighbour"), [(0, "unique"), (0, "same"), (1e-13, "same")])
+def test_dots_at_one_place_add_their_strength(apart, neighbour):
+    names = [name for name in VARIANTS if "-add-" in name and neighbour in name]
+    base = scatter(12, np.random.default_rng(8), (40, 40), integer=True) * 16
+    points = np.vstack([base, base[:5] + apart, base[:2]])
+    sampled = grouping.predict_many(names, points, (640, 640))
+    for name, prediction in grouping.predict_many(names, points).items():
+        assert merge_heights(prediction) == pytest.approx(
+            merge_heights(sampled[name]), abs=0.02, rel=0.02
+        ), name
