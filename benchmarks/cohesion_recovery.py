@@ -11,7 +11,7 @@ from grouping.cohesion.weights import Weights, shipped
 from grouping.patterns.scatter import scatter
 
 PEOPLE = 44
-STRAY_SHIFTS = (0, 1, 2)
+STRAY_SHIFTS = (0, 0.5, 1)
 
 
 def recover(stray_shift, rng):
@@ -43,5 +43,5 @@ if __name__ == "__main__":
         "| r, preferences | exact_match: shipped, refitted, true |\n" + "|---" * 6 + "|"
     )
     with threadpool_limits(1):
-        for shift in STRAY_SHIFTS:
-            print(f"| {' | '.join(recover(shift, np.random.default_rng(shift)))} |", flush=True)
+        for seed, shift in enumerate(STRAY_SHIFTS):
+            print(f"| {' | '.join(recover(shift, np.random.default_rng(seed)))} |", flush=True)

@@ -11,10 +11,13 @@ from analysis.planning.likelihood import Judged, Prior, estimate, standard_error
 from analysis.planning.preferences import Preferences, estimate_preferences
 from grouping.cohesion import MAX_DOTS
 from grouping.cohesion.cues import CUES, NAMES
+from grouping.cohesion.layout import fingerprint
 from grouping.cohesion.weights import TERMS, Weights, by_feature, shipped
 
 FOLDS = 10
 Z_95 = 1.96
+# A fit takes this many patterns of up to this size, or fewer larger ones, to bound time and memory.
+BUDGET_PATTERNS, BUDGET_DOTS = 400, 40
 
 # Where a fit from scratch is centred: wide gaps, short links and few parts, fewer when coarse.
 NEUTRAL_MEANS = {"part": -1.0, "gap": 0.5, "sparseness": -0.5, "scatter": -0.5, "whole": -0.5}
@@ -46,12 +49,12 @@ def fit(
     without: Collection[str] = (),
     on_progress: Callable[[float], object] = lambda share: None,
 ) -> Fit:
-    """Fit to all the groupings, and again without each fold of the patterns.
+    """Fit to the groupings, and again without each fold of the patterns.
 
     The prior is centred on the shipped weights, unless they have seen one of these patterns.
     `without` names cues or terms whose weights stay at zero.
     """
-    patterns = [p for p in dataset.patterns if len(p.groupings) and 1 < len(p.points) <= MAX_DOTS]
+    patterns = _affordable(dataset.patterns)
     judged = [Judged(pattern) for pattern in patterns]
     held_out = _deal(judged, folds)
     from_scratch = from_scratch or _seen_by_shipped(judged)
@@ -79,6 +82,15 @@ def fit(
     }
     used = sum(len(found.person) for found in evidence)
     return Fit(weights, preferences, patterns, judgments, used, from_scratch)
+
+
+def _affordable(patterns: Sequence[Pattern]) -> list[Pattern]:
+    """The most judged patterns that fit the budget. The weights never see the others."""
+    usable = [p for p in patterns if len(p.groupings) and 1 < len(p.points) <= MAX_DOTS]
+    ranked = sorted(usable, key=lambda p: (-len(p.groupings), fingerprint(p.points)))
+    costs = np.cumsum([max(len(p.points), BUDGET_DOTS) ** 2 for p in ranked])
+    chosen = set(ranked[: np.count_nonzero(costs <= BUDGET_PATTERNS * BUDGET_DOTS**2)])
+    return [pattern for pattern in usable if pattern in chosen]
 
 
 def _describe(dataset: Dataset, patterns: Sequence[Pattern], judgments: int) -> str:

@@ -1,5 +1,6 @@
 """`dotlab fit`."""
 
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -96,8 +97,6 @@ def _stored(slug: str, people: str, data: Path | None) -> "Dataset":
 
 def _command() -> str:
     """This command with the options that decide the weights, and files without their folders."""
-    import shlex
-
     context, words = click.get_current_context(), ["dotlab", "fit"]
     for parameter in context.command.params:
         value = context.params[str(parameter.name)]
@@ -118,7 +117,7 @@ def _print(summary: Mapping[str, Any]) -> None:
         click.echo(cue)
         for name in features:
             pairs = zip(weights["weights"][name], weights["margins"][name], strict=True)
-            _row(f"  {name}", [f"{value:+.2f} ± {margin:.2f}" for value, margin in pairs])
+            _row(f"  {name}", [f"{value:+z.2f} ± {margin:.2f}" for value, margin in pairs])
     _row("\nParticipants, ± 95%", ["coarseness"])
     for person in summary["people"]:
         _row(f"  {person['name']}", [f"{person['coarseness']:+.2f} ± {person['margin']:.2f}"])

@@ -93,6 +93,14 @@ def test_groupings_that_ignore_the_dots_are_refused():
         fit(answered(dataset, lambda size: np.arange(size, dtype=np.int32) % 3 + 1))
 
 
+def test_a_large_study_is_fitted_to_its_most_judged_patterns(monkeypatch):
+    monkeypatch.setattr("analysis.planning.fitting.BUDGET_PATTERNS", 2)
+    seldom, often = simulated(5, np.zeros(2)), simulated(2, np.zeros(4))
+    fitted = fit(replace(often, patterns=seldom.patterns[2:] + often.patterns))
+    assert fitted.patterns == often.patterns
+    assert fitted.weights["fitted_to"].startswith("8 judgments of 2 patterns by 4 participants")
+
+
 def test_a_cue_that_is_left_out_keeps_weights_of_zero():
     weights = fit(simulated(2, np.zeros(5)), without=["parallelism", "style"]).weights["weights"]
     assert all(weights[name] == [0, 0, 0] for name in CUES["parallelism"])
