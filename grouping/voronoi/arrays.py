@@ -57,7 +57,7 @@ def padded(values: NDArray[Scalar], missing: complex = 0) -> NDArray[Scalar]:
     return np.concatenate([values, np.array([missing, missing], values.dtype)])
 
 
-def sums(owners: Indices, values: NDArray[Any], count: int) -> NDArray[Any]:
+def sums(owners: NDArray[np.integer[Any]], values: NDArray[Any], count: int) -> NDArray[Any]:
     if values.dtype.kind == "c":
         return np.asarray(sums(owners, values.real, count) + 1j * sums(owners, values.imag, count))
     return np.bincount(owners, values, count).astype(np.float64, copy=False)
@@ -100,12 +100,6 @@ def renumbered(labels: Indices) -> Indices:
 def overlay(first: Indices, second: Indices) -> Indices:
     """The partition that keeps together only what both do."""
     return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
-
-
-def members(labels: Indices) -> list[Indices]:
-    """The indices that carry each of the labels 0, 1, ..."""
-    order, ends = np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)).tolist()
-    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def components(count: int, links: Indices) -> Indices:

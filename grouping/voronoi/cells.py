@@ -68,11 +68,12 @@ def measure_cells(mesh: Mesh) -> Cells:
 
 def walls(mesh: Mesh) -> tuple[Indices, Vectors, Vectors]:
     """The cells' sides, anticlockwise and clipped to a window: each one's site, start and end."""
-    normals, offsets = _window(mesh)
+    margin = WINDOW_MARGIN * (float(np.median(mesh.lengths)) if len(mesh.edges) else 1)
+    normals, offsets = _window(mesh, margin)
     middles, leftward = mesh.sites[mesh.edges].sum(axis=1) / 2, 1j * mesh.directions[::2]
     reach = circumcentre_heights(mesh)
     low, high = -reach[1::2], reach[::2].copy()
-    clipped = _may_leave(mesh, reach, normals, offsets)
+    clipped = _may_leave(mesh, reach, margin, normals, offsets)
     room = offsets - dot(middles[clipped, None], normals)
     speed = dot(leftward[clipped, None], normals) / room
     floor, ceiling = 1 / speed.min(axis=1), 1 / speed.max(axis=1)
@@ -105,24 +106,27 @@ def circumcentre_heights(mesh: Mesh) -> Floats:
     return heights
 
 
-def _window(mesh: Mesh) -> tuple[Vectors, Floats]:
+def _window(mesh: Mesh, margin: float) -> tuple[Vectors, Floats]:
     """Half-planes around the hull, lined up with its longest edge so that they turn with it."""
     normals = np.exp(2j * np.pi * np.arange(WINDOW_SIDES) / WINDOW_SIDES)
-    margin = WINDOW_MARGIN
     if len(mesh.edges):
         normals *= mesh.directions[2 * (mesh.lengths * mesh.hull_edges).argmax()]
-        margin *= float(np.median(mesh.lengths))
     return normals, dot(mesh.sites[mesh.hull_sites, None], normals).max(axis=0) + margin
 
 
-def _may_leave(mesh: Mesh, reach: Floats, normals: Vectors, offsets: Floats) -> Indices:
+def _may_leave(
+    mesh: Mesh, reach: Floats, margin: float, normals: Vectors, offsets: Floats
+) -> Indices:
     """The edges whose wall has an end outside the window."""
     spokes = mesh.rims[:, 0]
+    # A circumcentre outside is further than the margin from every site.
+    radii = np.hypot(mesh.lengths[spokes >> 1] / 2, reach[spokes])
+    spokes = spokes[radii > margin]
     offset = (mesh.lengths[spokes >> 1] / 2 + 1j * reach[spokes]) * mesh.directions[spokes]
     centres = mesh.sites[mesh.tails[spokes]] + offset
     outside = (as_rows(centres) @ as_rows(normals).T > offsets).any(axis=1)
     chosen = mesh.hull_edges.copy()
-    chosen[mesh.rims[outside] >> 1] = True
+    chosen[mesh.rims[mesh.faces[spokes[outside]]] >> 1] = True
     return np.flatnonzero(chosen)
 
 

@@ -141,6 +141,8 @@ def _winners(gains: Floats, doubt: Floats, claimants: Indices, sites: Indices) -
     share, never = merit[first] / (merit[first] + merit[second]), np.zeros(len(first))
     changed = np.zeros(len(gains), bool)
     changed[objects] = decide(
-        Problem(len(objects), first, second, (never, share, 1 - share, never), 1)
+        Problem(
+            np.bincount(first, minlength=len(objects)), second, (never, share, 1 - share, never), 1
+        )
     )
     return changed

@@ -41,15 +41,14 @@ def adjacency(mesh: Graph, tokens: Tokens) -> Graph:
 
 
 def by_proximity(graph: Graph, tokens: Tokens) -> Indices:
-    first, second = (spokes >> 1 for spokes in graph.companions)
+    counts, second = graph.edge_neighbours
+    first = np.arange(len(counts)).repeat(counts)
     distance, nearness = _nearness(graph, tokens)
     mean, lead = (nearness[first] + nearness[second]) / 2, (nearness[first] - nearness[second]) / 2
     shorter = _shortfall(distance[first], distance[second])
     fits = mean, any_of(lead, shorter), any_of(-lead, -shorter), -mean
     both, only_own, only_other, neither = (((1 + fit) / 2) ** 2 for fit in fits)
-    return _kept(
-        graph, Problem(len(distance), first, second, (both, only_own, only_other, neither))
-    )
+    return _kept(graph, Problem(counts, second, (both, only_own, only_other, neither)))
 
 
 def by_orientation(graph: Graph, tokens: Tokens) -> Indices:
@@ -66,7 +65,8 @@ def by_size(graph: Graph, tokens: Tokens) -> Indices:
 
 def by_curve(graph: Graph, tokens: Tokens) -> Indices:
     """Links that are short for their surroundings, and that another link carries on from."""
-    first, second = graph.companions
+    counts, second = graph.companions
+    first = np.arange(len(counts)).repeat(counts)
     straightness = -dot(graph.directions[first], graph.directions[second])
     onward = np.maximum(maxima(first >> 1, straightness, len(graph.edges)), 0)
     score = all_of((1 + _nearness(graph, tokens)[1]) / 2, onward)
@@ -93,9 +93,10 @@ def by_terminators(tokens: Tokens, clusters: Indices) -> Indices:
 
 def _nearness(graph: Graph, tokens: Tokens) -> tuple[Floats, Floats]:
     """Each edge's length for its tokens' size, and how far that falls short of its neighbours'."""
-    first, second = graph.companions
+    counts, others = graph.edge_neighbours
     distance = np.maximum(graph.lengths, TIE) / tokens.major[graph.edges].sum(axis=1)
-    return distance, _shortfall(distance, means(first >> 1, distance[second >> 1], len(distance)))
+    usual = means(np.arange(len(counts)).repeat(counts), distance[others], len(counts))
+    return distance, _shortfall(distance, usual)
 
 
 def _shortfall(own: Floats, other: Floats) -> Floats:

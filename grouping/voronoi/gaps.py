@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from grouping.voronoi.arrays import TIE, Indices, Mask
+from grouping.voronoi.arrays import TIE, Mask, padded
 from grouping.voronoi.mesh import Mesh
 from grouping.voronoi.outline import Outline
 
@@ -25,13 +25,25 @@ class _Gap:
     exit: int
 
 
+class _Step(NamedTuple):
+    spoke: int
+    head: int
+    place: complex
+    direction: complex
+    length: float
+
+    def bend_to(self, onward: "_Step") -> float:
+        """Infinite if the turn is too sharp, or the lengths too unlike."""
+        cosine = (self.direction / onward.direction).real
+        even = LEAST_EVENNESS <= self.length / onward.length <= 1 / LEAST_EVENNESS
+        return (1 - cosine) / 2 if even and cosine > LEAST_COSINE else np.inf
+
+
 def close_gaps(mesh: Mesh, filled: Mask, vacant: Mask, interior: Mask, border: Mask) -> Mask:
     """Fill `vacant` triangles up to the smoothest path of non-interior dots across each gap."""
-    gaps = list(_gaps(Outline(mesh, filled), border))
-    closed = filled.copy()
-    search = _Search(mesh, filled, vacant, interior) if gaps else None
-    for gap in gaps:
-        if search and (path := search.smoothest(gap)):
+    closed, search = filled.copy(), _Search(mesh, filled, vacant, interior)
+    for gap in _gaps(Outline(mesh, filled), border):
+        if path := search.smoothest(gap):
             closed[_enclosed(mesh, vacant, gap.run, path)] = True
     return closed
 
@@ -51,41 +63,41 @@ def _gaps(outline: Outline, border: Mask) -> Iterator[_Gap]:
 class _Search:
     def __init__(self, mesh: Mesh, filled: Mask, vacant: Mask, interior: Mask) -> None:
         self.mesh = mesh
-        left = np.append(filled | vacant, False)[mesh.faces]
-        right = np.append(filled, False)[mesh.faces[mesh.twins]]
-        spokes = mesh.fan[(left & ~right & ~interior[mesh.heads])[mesh.fan]]
-        self.starts: Indices = np.searchsorted(mesh.tails[spokes], np.arange(len(interior) + 1))
-        self.spokes = spokes
+        left, right = padded(filled | vacant)[mesh.faces], padded(filled)[mesh.faces[mesh.twins]]
+        self.spokes = mesh.fan[(left & ~right & ~interior[mesh.heads])[mesh.fan]]
+        self.starts = np.searchsorted(mesh.tails[self.spokes], np.arange(len(interior) + 1))
+        self.steps: dict[int, list[_Step]] = {}
 
     def smoothest(self, gap: _Gap) -> list[int]:
-        """The spokes of the admissible path with the least mean bend, if there is one."""
-        goal, heads = self.mesh.tails.item(gap.exit), self.mesh.heads
+        """The admissible path with the least mean bend, if any. Each step must near the goal."""
+        goal, leaving = self.mesh.tails.item(gap.exit), self._step(gap.exit)
+        target = self.mesh.sites.item(goal)
         best, least = [], np.inf
-        pending = [([gap.entry], 0.0)]
+        pending: list[tuple[list[int], _Step, float]] = [([], self._step(gap.entry), 0.0)]
         while pending:
-            path, bend = pending.pop()
-            at = heads.item(path[-1])
-            if at == goal and len(path) > 1:
-                mean = (bend + 1 - self._cosine(path[-1], gap.exit)) / len(path)
-                if mean < least - TIE and self._even([*path, gap.exit]):
-                    best, least = path[1:], mean
-            elif len(path) <= MAX_NEW_DOTS + 1:
-                for spoke in self.spokes[self.starts.item(at) : self.starts.item(at + 1)].tolist():
-                    cosine = self._cosine(path[-1], spoke)
-                    arrives = heads.item(spoke) == goal
-                    if cosine > LEAST_COSINE and (
-                        not arrives or self._cosine(spoke, gap.exit) > LEAST_COSINE
-                    ):
-                        pending.append(([*path, spoke], bend + 1 - cosine))
+            path, last, bend = pending.pop()
+            for step in self._steps_from(last.head):
+                if abs(step.place - target) >= abs(last.place - target) - TIE:
+                    continue
+                total = bend + last.bend_to(step)
+                if step.head == goal:
+                    mean = (total + step.bend_to(leaving)) / (len(path) + 2)
+                    if mean < least - TIE:
+                        best, least = [*path, step.spoke], mean
+                elif len(path) < MAX_NEW_DOTS and total < least * (MAX_NEW_DOTS + 2):
+                    pending.append(([*path, step.spoke], step, total))
         return best
 
-    def _cosine(self, first: int, second: int) -> float:
-        directions = self.mesh.directions
-        return (directions.item(first) * directions.item(second).conjugate()).real
+    def _steps_from(self, site: int) -> list[_Step]:
+        if site not in self.steps:
+            spokes = self.spokes[self.starts[site] : self.starts[site + 1]]
+            self.steps[site] = [self._step(spoke) for spoke in spokes.tolist()]
+        return self.steps[site]
 
-    def _even(self, path: list[int]) -> bool:
-        lengths = [self.mesh.lengths.item(spoke >> 1) for spoke in path]
-        return all(min(pair) >= LEAST_EVENNESS * max(pair) for pair in pairwise(lengths))
+    def _step(self, spoke: int) -> _Step:
+        mesh, head = self.mesh, self.mesh.heads.item(spoke)
+        direction, length = mesh.directions.item(spoke), mesh.lengths.item(spoke >> 1)
+        return _Step(spoke, head, mesh.sites.item(head), direction, length)
 
 
 def _enclosed(mesh: Mesh, vacant: Mask, run: list[int], path: list[int]) -> list[int]:

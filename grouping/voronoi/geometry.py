@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grouping.points import as_points
-from grouping.voronoi.arrays import TIE, Floats, Mask, cross, padded, sums
+from grouping.voronoi.arrays import Floats, Mask, cross, padded, sums
 from grouping.voronoi.cells import Cells, circumcentre_heights, measure_cells
 from grouping.voronoi.mesh import Mesh, triangulate
 
 FIRM = 0.5
+RIGHT_ANGLE_SLACK = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +56,13 @@ def _gabriel(mesh: Mesh) -> Floats:
 
 
 def _stretch(mesh: Mesh) -> Floats:
-    spoke, other = mesh.companions
-    count, lengths = mesh.edges.size, mesh.lengths.repeat(2)
-    x, y = mesh.directions.real.copy(), mesh.directions.imag.copy()
-    backward = np.flatnonzero(x[spoke] * x[other] + y[spoke] * y[other] < -TIE)
-    behind = np.bincount(spoke[backward], minlength=count)
-    total = sums(spoke[backward], lengths[other[backward]], count)
+    (counts, others), lengths = mesh.companions, mesh.lengths.repeat(2)
+    angles = np.angle(mesh.directions).astype(np.float32)
+    apart = np.abs(angles[others] - angles.repeat(counts))
+    backward = np.flatnonzero(np.abs(apart - np.pi) < np.pi / 2 - RIGHT_ANGLE_SLACK)
+    spokes = np.arange(len(counts), dtype=np.int32).repeat(counts)[backward]
+    behind = np.bincount(spokes, minlength=len(counts))
+    total = sums(spokes, lengths[others[backward]], len(counts))
     rest = mesh.degrees[mesh.tails] - 1
     around = sums(mesh.tails, lengths, len(mesh.sites))[mesh.tails] - lengths
     usual = np.where(behind > 0, total / np.maximum(behind, 1), around / np.maximum(rest, 1))

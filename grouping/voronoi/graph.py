@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grouping.voronoi.arrays import Floats, Indices, Mask, Vectors, unit
 
@@ -58,20 +59,29 @@ class Graph:
         return np.concatenate([[0], np.cumsum(self.degrees)])
 
     @cached_property
-    def companions(self) -> tuple[Indices, Indices]:
-        """Pairs of different spokes with the same tail, sorted by the first."""
+    def companions(self) -> tuple[Indices, NDArray[np.int32]]:
+        """How many other spokes share each spoke's tail, and all of those, listed in turn."""
         degree, start = self.degrees[self.tails], self.fan_starts[self.tails]
         counts = np.minimum(degree - 1, MAX_COMPANIONS)
-        first = np.repeat(np.arange(len(counts)), counts)
-        steps = np.arange(1, len(first) + 1) - (np.cumsum(counts) - counts)[first]
-        if degree.max(initial=0) > MAX_COMPANIONS + 1:
-            steps = np.rint(steps * (degree / (counts + 1))[first]).astype(np.intp)
         place = np.empty_like(self.fan)
         place[self.fan] = np.arange(len(place))
-        # With each site's spokes listed twice over, a step never has to wrap around.
-        twice = np.empty(2 * len(place), np.intp)
-        twice[place + start] = twice[place + start + degree] = np.arange(len(place))
-        return first, twice[(place + start)[first] + steps]
+        # With each site's spokes listed twice over, a step round the fan never has to wrap.
+        place += start
+        twice = np.empty(2 * len(place), np.int32)
+        twice[place] = twice[place + degree] = np.arange(len(place))
+        firsts = np.cumsum(counts) - counts
+        targets = np.arange(1, counts.sum() + 1, dtype=np.int32)
+        targets += (place - firsts).astype(np.int32).repeat(counts)
+        crowded, steps = np.flatnonzero(counts < degree - 1), np.arange(MAX_COMPANIONS)
+        strides = np.rint((steps + 1) * degree[crowded, None] / (MAX_COMPANIONS + 1))
+        targets[firsts[crowded, None] + steps] = place[crowded, None] + strides
+        return counts, twice[targets]
+
+    @cached_property
+    def edge_neighbours(self) -> tuple[Indices, NDArray[np.int32]]:
+        """The same list, by edge: how many edges share an end with each, and which."""
+        counts, others = self.companions
+        return counts[::2] + counts[1::2], others >> 1
 
     def degrees_in(self, chosen: Mask) -> Indices:
         """How many of the chosen edges meet at each site."""

@@ -79,18 +79,19 @@ def interior_problem(evidence: Evidence) -> Problem:
 
     fan = mesh.fan
     support = both[fan], only_tail[fan], only_tail[fan ^ 1], neither[fan]
-    return Problem(len(mesh.sites), mesh.tails[fan], mesh.heads[fan], support)
+    return Problem(mesh.degrees, mesh.heads[fan], support)
 
 
 def border_problem(evidence: Evidence) -> Problem:
     """Which edges are borders. Two borders support each other if the same side of both is empty."""
     side = _empty_side(evidence)
     problem = product_rule(evidence.mesh, _either(side), _not_border(evidence))
-    inward, outward = evidence.mesh.companions
-    other_side = evidence.twin(side)
-    both = any_of(
-        all_of(other_side[inward], side[outward]), all_of(side[inward], other_side[outward])
-    )
+    counts, onward = evidence.mesh.companions
+    left = side.astype(np.float32)
+    right = left[evidence.mesh.twins]
+    # One edge is walked against its spoke, into the shared site, so its sides change places.
+    both = np.minimum(right.repeat(counts), left[onward])
+    np.maximum(both, np.minimum(left.repeat(counts), right[onward]), out=both)
     return replace(problem, support=(both, *problem.support[1:]))
 
 

@@ -13,7 +13,7 @@ from grouping.voronoi.arrays import overlay, renumbered
 from grouping.voronoi.cuts import Cut, Node, nodes_of
 from grouping.voronoi.cycle import Level, climb
 from grouping.voronoi.lowest import LowestLevel, lowest_level
-from grouping.voronoi.seams import Seams, find_seams, without_strays
+from grouping.voronoi.seams import Seams, find_seams, strays
 
 MAX_CANDIDATES = 60
 # How many seams more or fewer than the single guess the other cuts open.
@@ -76,7 +76,8 @@ def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
 
     seams = find_seams(lowest)
     seen = seams.cut()
-    groups = renumbered(without_strays(lowest, seen))
+    alone = strays(lowest, seen)
+    groups = renumbered(np.where(alone, len(seen) + np.arange(len(seen)), seen))
     tightened = Cut(("tightening",), overlay(groups, lowest.groups), ground)
     guess = Cut(("seams",), groups, tightened)
     whole = Cut(("seams",), seen, guess)

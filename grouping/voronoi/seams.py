@@ -4,35 +4,42 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grouping.voronoi.arrays import TIE, Floats, Indices, components, means, minima, sums
+from grouping.voronoi.arrays import TIE, Floats, Indices, Mask, components, means, minima, sums
+from grouping.voronoi.curves import rails
 from grouping.voronoi.joining import Joins, join_all
 from grouping.voronoi.lowest import LowestLevel
 
-# What is left of an edge's pull when the lowest level puts its ends in different groups.
-PARTED_PULL = 0.5
+# A seam's width is a mean of its edges' lengths in which the short ones count most.
+POWER = 3
 # Even an edge that another dot blocks entirely has this much say.
 LEAST_WEIGHT = 1e-3
+# A lowest-level group is trusted if most of its dots, and at least this many, are interior.
+# An edge that leaves it counts as longer.
+TRUSTED_INTERIOR = 10
+LEAVING_LENGTH = 2
 
 # A seam's width is judged against its sides' cells and, for this share, against their radii.
-RADIUS_SHARE = 1 / 3
+RADIUS_SHARE = 0.35
 # The log of that ratio must exceed the allowances for irregular cells, few dots and few edges.
+BASELINE = -0.93
 IRREGULARITY = 1.5
-FEW_DOTS = 2.0
-FEW_EDGES = 0.6
-BASELINE = -0.9
+FEW_DOTS = 2.3
+FEW_EDGES = 0.5
 
 # In a sparse pattern, a gap shows once its excess width is this share of the pattern's radius.
-VISIBLE_SHARE = 0.25
+VISIBLE_SHARE = 1 / 3
 SPARSE_DOTS = 40
 
-STRAY_SPACING = 3.5
+STRAY_SPACING = 4
+# With this share of its dots on curves, a group takes its usual spacing from them alone.
+CURVE_SHARE = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
 class Seams:
     """A spanning tree of the sites: each of its `links` (n − 1, 2) stands for one seam.
 
-    A seam with a positive `salience` is seen. Cutting the k most salient leaves k + 1 components.
+    A seam with a positive `salience` is seen. Opening k seams leaves k + 1 components.
     """
 
     links: Indices
@@ -46,19 +53,46 @@ class Seams:
 def find_seams(lowest: LowestLevel) -> Seams:
     mesh, cells = lowest.geometry.mesh, lowest.geometry.cells
     weights = lowest.geometry.gabriel + LEAST_WEIGHT
-    pulls = weights / mesh.lengths**2 * np.where(mesh.within(lowest.groups), 1, PARTED_PULL)
+    lengths = mesh.lengths * np.where(_leaves_trusted_group(lowest), LEAVING_LENGTH, 1)
     nearest = minima(mesh.tails, mesh.lengths.repeat(2), len(mesh.sites))
     x, y = mesh.sites.real, mesh.sites.imag
-    traits = np.ones(len(x)), np.log(cells.area) / 2, cells.eccentricity, np.log(nearest), x, y
-    joins = join_all(mesh, weights, pulls, np.column_stack([*traits, x * x + y * y]))
-    salience = np.maximum(_contrast(joins), _breadth(joins, float(np.mean(x * x + y * y))))
+    traits = np.ones(len(x)), np.log(nearest), np.log(cells.area) / 2, cells.eccentricity, x, y
+    squares = x * x + y * y
+    joins = join_all(mesh, weights, weights / lengths**POWER, np.column_stack([*traits, squares]))
+    widths = (joins.weights / joins.pulls) ** (1 / POWER)
+    salience = np.maximum(_contrast(joins, widths), _breadth(joins, widths, squares.mean()))
     return Seams(mesh.edges[joins.links], salience.round(7))
 
 
-def _contrast(joins: Joins) -> Floats:
+def strays(lowest: LowestLevel, groups: Indices) -> Mask:
+    """The sites whose second neighbour is far more remote than is usual in their group."""
+    mesh, count = lowest.geometry.mesh, len(groups)
+    if not len(mesh.triangles):
+        return np.zeros(count, bool)
+    lengths = mesh.lengths.repeat(2)
+    by_length = np.argsort(mesh.tails + lengths / (2 * lengths.max()))
+    first, second = by_length[mesh.fan_starts[:-1]], by_length[mesh.fan_starts[:-1] + 1]
+    # At the end of a curve, the second neighbour lies behind the first.
+    reach = np.log(np.minimum(lengths[second], lengths[first] + lengths[second][mesh.heads[first]]))
+    on_rails = rails(mesh, lowest.curve)
+    typical = on_rails | (means(groups, on_rails, count)[groups] < CURVE_SHARE)
+    usual = means(groups[typical], reach[typical], count)[groups]
+    lonely: Mask = reach > usual + np.log(STRAY_SPACING) + TIE
+    return lonely
+
+
+def _leaves_trusted_group(lowest: LowestLevel) -> Mask:
+    mesh, groups = lowest.geometry.mesh, lowest.groups
+    sizes = np.bincount(groups)
+    trusted = sums(groups, lowest.interior, len(sizes)) >= np.maximum(sizes / 2, TRUSTED_INTERIOR)
+    return ~mesh.within(groups) & ~mesh.both_ends(~trusted[groups])
+
+
+def _contrast(joins: Joins, widths: Floats) -> Floats:
     """By how much, in log units, each seam is wider than chance would make it."""
     sizes = joins.sides[..., 0]
-    cell, eccentricity, nearest, x, y, square = np.moveaxis(joins.sides[..., 1:], -1, 0) / sizes
+    nearest, cell, eccentricity, x, y, square = np.moveaxis(joins.sides[..., 1:], -1, 0) / sizes
+    # A dot counts as a square as wide as its spacing, so that it has a radius by itself.
     radius = np.log(np.maximum(square - x * x - y * y, 0) + np.exp(2 * nearest) / 6) / 2
     yardstick = ((1 - RADIUS_SHARE) * cell + RADIUS_SHARE * radius).mean(axis=1)
     allowance = (
@@ -67,29 +101,15 @@ def _contrast(joins: Joins) -> Floats:
         + FEW_DOTS / np.sqrt(sizes.min(axis=1))
         + FEW_EDGES / np.sqrt(1 + joins.weights)
     )
-    contrast: Floats = np.log(joins.weights / joins.pulls) / 2 - yardstick - allowance
+    contrast: Floats = np.log(widths) - yardstick - allowance
     return contrast
 
 
-def _breadth(joins: Joins, variance: float) -> Floats:
+def _breadth(joins: Joins, widths: Floats, variance: float) -> Floats:
     """By how much, in log units, each seam is wide enough to show in the pattern as a whole."""
     sizes, count = joins.sides[..., 0], len(joins.sides) + 1
-    spacing = np.exp((joins.sides[..., 3] / sizes).mean(axis=1))
-    excess = np.maximum(np.sqrt(joins.weights / joins.pulls) - spacing, TIE)
+    spacing = np.exp((joins.sides[..., 1] / sizes).mean(axis=1))
+    excess = np.maximum(widths - spacing, TIE) / (1 / sizes).sum(axis=1) ** 0.25
     visible = VISIBLE_SHARE * np.sqrt(variance) * max(1, count / SPARSE_DOTS)
-    breadth: Floats = np.log(excess / (1 / sizes).sum(axis=1) ** 0.25 / visible)
+    breadth: Floats = np.log(excess / visible)
     return breadth
-
-
-def without_strays(lowest: LowestLevel, groups: Indices) -> Indices:
-    """Set apart each site that is far lonelier than is usual in its group."""
-    mesh, count = lowest.geometry.mesh, len(groups)
-    if count == 1:
-        return groups
-    weights = lowest.geometry.gabriel.repeat(2) + LEAST_WEIGHT
-    pulls = sums(mesh.tails, weights / mesh.lengths.repeat(2) ** 2, count)
-    spacing = np.log(sums(mesh.tails, weights, count) / pulls) / 2
-    usual = means(groups, np.maximum(spacing, np.log(lowest.geometry.cells.area) / 2), count)
-    return np.where(
-        spacing > usual[groups] + np.log(STRAY_SPACING), count + np.arange(count), groups
-    )
