@@ -12,6 +12,7 @@ GAP_DEVIATIONS = 3
 LEAST_DEVIATION = 0.25
 RAIL_DOTS = 5
 RUNG_RATIO = 2.5
+BEAD_OFFSET = 0.15
 
 
 def false_links(geometry: Geometry, curve: Mask) -> Mask:
@@ -66,6 +67,15 @@ def rails(graph: Graph, curve: Mask) -> Mask:
     """The sites on curves too long to be chance."""
     strands = components(len(graph.sites), graph.edges[curve])
     return np.bincount(strands)[strands] >= RAIL_DOTS
+
+
+def beads(graph: Graph, curve: Mask) -> Mask:
+    """The sites about midway between their two neighbours on a curve."""
+    spokes = np.flatnonzero(curve.repeat(2))
+    lengths, tails = graph.lengths[spokes >> 1], graph.tails[spokes]
+    offset = np.abs(sums(tails, lengths * graph.directions[spokes], len(graph.sites)))
+    span = sums(tails, lengths, len(graph.sites))
+    return np.asarray((graph.degrees_in(curve) == 2) & (offset < BEAD_OFFSET * span - TIE))
 
 
 def _rungs(graph: Graph, curve: Mask) -> Mask:

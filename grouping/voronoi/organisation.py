@@ -30,6 +30,7 @@ class Organisation:
 
     lowest: LowestLevel
     levels: list[Level]
+    seams: Seams | None
     cuts: list[Cut]
     ranked: list[Cut]
 
@@ -72,7 +73,9 @@ def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
     pieces, levels = climb(lowest, ground, without)
     by_cues = [cut for level in levels for cut in level.cuts]
     if "seams" in without:
-        return Organisation(lowest, levels, [ground, pieces, *by_cues], [ground, *by_cues, pieces])
+        return Organisation(
+            lowest, levels, None, [ground, pieces, *by_cues], [ground, *by_cues, pieces]
+        )
 
     seams = find_seams(lowest)
     seen = seams.cut()
@@ -87,6 +90,7 @@ def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
     return Organisation(
         lowest,
         levels,
+        seams,
         [ground, pieces, *by_cues, tightened, guess, whole, *finer, *coarser],
         [guess, ground, *filter(None, mixed)],
     )

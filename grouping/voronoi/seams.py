@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grouping.voronoi.arrays import TIE, Floats, Indices, Mask, components, means, minima, sums
-from grouping.voronoi.curves import rails
+from grouping.voronoi.curves import beads, rails
 from grouping.voronoi.joining import Joins, join_all
 from grouping.voronoi.lowest import LowestLevel
 
@@ -13,9 +13,10 @@ from grouping.voronoi.lowest import LowestLevel
 POWER = 3
 # Even an edge that another dot blocks entirely has this much say.
 LEAST_WEIGHT = 1e-3
-# A lowest-level group is trusted if most of its dots, and at least this many, are interior.
-# An edge that leaves it counts as longer.
+# A lowest-level group is trusted if most of its dots, and at least this many, are interior or
+# evenly spaced on a curve. An edge that leaves it counts as longer.
 TRUSTED_INTERIOR = 10
+TRUSTED_BEADS = 3
 LEAVING_LENGTH = 2
 
 # A seam's width is judged against its sides' cells and, for this share, against their radii.
@@ -84,7 +85,10 @@ def strays(lowest: LowestLevel, groups: Indices) -> Mask:
 def _leaves_trusted_group(lowest: LowestLevel) -> Mask:
     mesh, groups = lowest.geometry.mesh, lowest.groups
     sizes = np.bincount(groups)
-    trusted = sums(groups, lowest.interior, len(sizes)) >= np.maximum(sizes / 2, TRUSTED_INTERIOR)
+    trusted = np.zeros(len(sizes), bool)
+    on_curves = beads(mesh, lowest.curve)
+    for regular, fewest in (lowest.interior, TRUSTED_INTERIOR), (on_curves, TRUSTED_BEADS):
+        trusted |= sums(groups, regular, len(sizes)) >= np.maximum(sizes / 2, fewest)
     return ~mesh.within(groups) & ~mesh.both_ends(~trusted[groups])
 
 

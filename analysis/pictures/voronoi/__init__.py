@@ -1,0 +1,30 @@
+"""The Voronoi grouper at work, stage by stage, as SVG."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from analysis.pictures.voronoi.page import compose
+from analysis.pictures.voronoi.story import chapters
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`frames` are (label, SVG text) in the order in which they happen: the last is the outcome."""
+
+    title: str
+    caption: str
+    frames: list[tuple[str, str]]
+
+
+def stages(points: ArrayLike) -> list[Stage]:
+    """Every stage for (n, 2) points. Bad input, or too many dots to draw, raises ValueError."""
+    return [
+        Stage(title, caption, [(label, draw().svg()) for label, draw in frames])
+        for title, caption, frames in chapters(points)
+    ]
+
+
+def sheet(points: ArrayLike) -> str:
+    """One SVG with the first and the last frame of every stage."""
+    return compose(chapters(points))
