@@ -22,7 +22,9 @@ from webapp.errors import Refusal
 # Each one keeps a thread of the web process, and participants need the others.
 MOST_AT_ONCE = 3
 CHUNK_BYTES = 1 << 20
+HELD_BACK_BYTES = 400
 POLL_SECONDS = 0.05
+TRICKLE_SECONDS = 1.5
 STOP_SECONDS = 60
 
 log = logging.getLogger(__name__)
@@ -56,18 +58,26 @@ class Subcommand:
             self._cleanup = cleanup.pop_all()
 
     def chunks(self) -> Iterator[bytes]:
-        """The output as it comes. Raise CommandFailed as soon as the command has failed."""
-        offset = 0
+        """The output as it comes. Raise CommandFailed as soon as the command has failed.
+
+        A few bytes are held back, to trickle out while the command is silent. That keeps a proxy
+        waiting, and shows when the client has left.
+        """
+        offset, sent_at = 0, time.monotonic()
         while True:
-            status = self._process.poll()
-            if status:
+            if status := self._process.poll():
                 raise CommandFailed(self._cause(status))
-            if chunk := os.pread(self._output.fileno(), CHUNK_BYTES, offset):
-                offset += len(chunk)
-                yield chunk
-            elif status == 0:
+            waiting = os.fstat(self._output.fileno()).st_size - offset
+            if status == 0 and not waiting:
                 return
-            if len(chunk) < CHUNK_BYTES and status is None:
+            size = waiting if status == 0 else waiting - HELD_BACK_BYTES
+            if size <= 0 and waiting and time.monotonic() - sent_at > TRICKLE_SECONDS:
+                size = 1
+            if size > 0:
+                chunk = os.pread(self._output.fileno(), min(size, CHUNK_BYTES), offset)
+                offset, sent_at = offset + len(chunk), time.monotonic()
+                yield chunk
+            if size < CHUNK_BYTES and status is None:
                 time.sleep(POLL_SECONDS)
 
     def close(self) -> None:

@@ -39,6 +39,7 @@ class StudyFacts(msgspec.Struct):
     """What the descriptor's `dotlab` property says of the study."""
 
     version: str = ""
+    files: list[str] = []
     grid: tuple[_Side, _Side] | None = None
     weights: dict[str, Any] | None = None
 

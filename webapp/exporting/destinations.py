@@ -130,10 +130,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 def _earlier_files(folder: Path) -> list[str]:
     package = open_package(folder)
-    if not package.descriptor.dotlab.version:
-        return []
-    listed = [resource.path for resource in package.descriptor.resources]
-    return [path for path in (*listed, DESCRIPTOR) if package.has(path)]
+    return [path for path in package.descriptor.dotlab.files if package.has(path)]
 
 
 def _swap(folder: Path, old: list[str], new: list[str]) -> None:

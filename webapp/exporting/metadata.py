@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import select
 
 import grouping
+from analysis.files.packages import DESCRIPTOR
 from grouping import Options
 from webapp.exporting import codebook
 from webapp.exporting.codebook import Schema
@@ -62,6 +63,8 @@ def descriptor(about: About, resources: list[dict[str, Any]]) -> dict[str, Any]:
         "description": about.summary,
         "dotlab": {
             "version": version("dotlab"),
+            # What the next export may replace. Researchers may add resources of their own.
+            "files": [*(resource["path"] for resource in resources), DESCRIPTOR],
             "selection": asdict(about.scope),
             "grid": about.options.grid,
             "weights": about.options.weights,

@@ -17,10 +17,12 @@ from tests.support.exports import (
     rows,
 )
 from tests.support.lab import Lab
+from webapp.definition import parse_definition
 from webapp.importing import storing
 from webapp.settings import Settings
 from webapp.storage import Base
 from webapp.storage.models import Participant, Study, Trial
+from webapp.studies import find_study, revise
 
 STIMULI = "stimulus,dot,x,y\n<i>a,0,0,0\n<i>a,1,1,0\n<i>a,2,5,5\n"
 RESPONSES = "participant;stimulus;dot;group\n" + "".join(
@@ -75,6 +77,32 @@ def test_other_formats_come_back_too(lab, original, tmp_path, form):
     dotlab(lab, "import", exported(lab, tmp_path / "out.zip", "--format", form), "--slug=again")
     again, before = contents(exported(lab, tmp_path / "again", slug="again")), contents(original[0])
     assert all(again[name] == before[name] for name in before if not name.endswith(".json"))
+
+
+def test_every_versions_patterns_and_people_come_back(lab, tmp_path):
+    def version(x, condition, checks):
+        stimuli = [{"name": condition, "patterns": {"a": [[0, 0], [1, 1], [x, 9]]}}]
+        conditions = [{"name": condition, "stimuli": [condition]}]
+        return {"stimuli": stimuli, "conditions": conditions, "attention": {"checks": checks}}
+
+    lab.study(**version(5, "old", 2))
+    lab.enter("early").complete()
+    with lab.session():
+        revise(find_study("small"), parse_definition({"title": "Later"} | version(6, "new", 0)))
+    lab.enter("late").complete()
+    before = exported(lab, tmp_path / "before")
+    assert [
+        each["version"] for each in json.loads((before / "study.json").read_text())["versions"]
+    ] == [1, 2]
+    assert dotlab(lab, "import", before).stdout == "later\n"
+    after = exported(lab, tmp_path / "after", slug="later")
+    for name in ("stimuli.csv", "responses.csv", "trials.csv", "scores.csv"):
+        assert (after / name).read_text() == (before / name).read_text()
+    dataset = read_export(after)
+    assert ([each.name for each in dataset.patterns], dataset.conditions) == (
+        ["a", "a@v2"],
+        ["old", "new"],
+    )
 
 
 def test_outside_tables_become_a_study_whose_pages_keep_text_as_text(lab, tables, tmp_path):
