@@ -6,9 +6,11 @@ import numpy as np
 import svgwrite
 
 from grouping.points import Points
+from webapp.definition import Definition
 from webapp.definition.patterns import Box
 from webapp.participation.display import dot_size, stimulus_svg
 from webapp.participation.plans import Step, items_shown, latin_row_count, make_plan
+from webapp.participation.wording import instructions_html
 from webapp.storage import db
 from webapp.storage.models import Stimulus
 from webapp.studies import Design
@@ -20,6 +22,11 @@ class Leaf:
     stimulus: str
     presentation: int
     svg: str
+
+
+def paper_instructions(definition: Definition) -> str:
+    """HTML, without the built-in sentence that holds only on a screen."""
+    return instructions_html(definition).replace(" The loop closes itself when you let go.", "")
 
 
 def booklet_steps(design: Design, condition: str, copy: int) -> list[tuple[int, Step]]:

@@ -11,9 +11,8 @@ from webapp.access import study_role
 from webapp.browsing import chosen_selection, paged
 from webapp.cli.export import FORMATS
 from webapp.errors import Refusal
-from webapp.exporting.booklet import booklet_steps, leaf
+from webapp.exporting.booklet import booklet_steps, leaf, paper_instructions
 from webapp.participation.status import trials_done
-from webapp.participation.wording import instructions_html
 from webapp.results.selection import PEOPLE, PROGRESS
 from webapp.storage import db
 from webapp.storage.models import Participant, Study
@@ -92,7 +91,7 @@ def booklet(study: Study) -> str:
     return render_template(
         "exports/booklet.html",
         definition=design.definition.in_condition(condition),
-        instructions=instructions_html(design.definition.in_condition(condition)),
+        instructions=paper_instructions(design.definition.in_condition(condition)),
         condition=condition,
         copy=copy,
         per_page=per_page,

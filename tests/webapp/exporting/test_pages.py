@@ -74,6 +74,7 @@ def test_a_booklets_key_has_its_copys_order(varied):
     assert dots(plain) == dots(key) and len(dots(plain)) == key.count("<text ") == 2 * (6 + 8 + 5)
     assert any(dots(page(f"copy={copy}")) != dots(plain) for copy in (1, 2))
     assert "random-6-1" in key and "random-6-1" not in plain
+    assert "Draw a loop" in plain and "closes itself" not in plain
     assert "<i>" not in key and "<b>" not in key
 
 
