@@ -75,9 +75,9 @@ class Scored:
         means: Floats = np.nansum(self.sums, axis=0) / counts[:, None]
         return means
 
-    def by_pattern(self, values: NDArray[np.generic]) -> list[NDArray[np.generic]]:
-        """Split one value for each judgment into views, one for each pattern."""
-        return np.split(values, np.cumsum(self.sizes))[:-1]
+    @property
+    def answers(self) -> list[Answers]:
+        return [self.task.answers(each) for each in self.patterns]
 
 
 def score_task(
@@ -112,3 +112,7 @@ def tabulate(tasks: Sequence[Scored]) -> pd.DataFrame:
             columns |= dict(zip(scored.task.scores, scored.means.T, strict=True))
             columns[scored.task.tally] = scored.judgments
     return pd.DataFrame(columns)
+
+
+def answered_patterns(dataset: Dataset) -> list[Pattern]:
+    return [each for each in dataset.patterns if any(len(task.answers(each)) for task in TASKS)]

@@ -55,8 +55,8 @@ def panel_role_scores(answers: Answers) -> Floats:
     if len(_people(answers)[1]) < 2:
         return np.full((len(answers), len(ROLE_SCORES)), np.nan)
     marked = answers.values[:, :, None] == np.arange(len(ROLES))
-    matched: Floats = (_commonest_of_others(marked, answers) * marked).sum(axis=2)
-    return matched.mean(axis=1, keepdims=True)
+    matched: Floats = (_commonest_of_others(marked, answers) * marked).sum(axis=2).mean(axis=1)
+    return matched[:, None]
 
 
 def _people(answers: Answers) -> tuple[Indices, Indices]:

@@ -1,0 +1,127 @@
+"""Figures in the house style. Each is drawn only when it is asked for."""
+
+import io
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from analysis.pictures.canvas import INK, MUTED
+from analysis.report.formats import Format, percent
+from analysis.statistics.bootstrap import Estimate
+
+ACCENT = "#2456d6"
+LINE = "#dfe3ea"
+WIDTH = 9.0
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
+    "text.parse_math": False,  # a name may hold dollar signs
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], INK),
+    **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], MUTED),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "axes.titley": 1.0,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": LINE,
+    "legend.frameon": False,
+    "lines.markersize": 5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "dotlab",  # or else the ids in an SVG are random
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+}
+_UNDATED: dict[str, dict[str, Any]] = {
+    "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
+    "pdf": {"CreationDate": None},
+}
+_one_at_a_time = threading.RLock()
+
+
+@contextmanager
+def _house_style() -> Iterator[None]:
+    """Matplotlib's settings are global, so threads take turns."""
+    with _one_at_a_time, style.context(["default", STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # an SVG uses its viewer's fonts
+        yield
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`draw` fills an empty figure that is `height` inches high."""
+
+    slug: str
+    caption: str
+    draw: Callable[[Figure], None]
+    height: float = 3.2
+
+    @cached_property
+    def figure(self) -> Figure:
+        with _house_style():
+            figure = Figure((WIDTH, self.height), layout="constrained")
+            self.draw(figure)
+            # Laid out once here, or every format would draw it twice.
+            if engine := figure.get_layout_engine():
+                engine.execute(figure)
+            figure.set_layout_engine(None)
+        return figure
+
+    @cached_property
+    def svg(self) -> str:
+        return self.render("svg").decode()
+
+    def render(self, kind: str) -> bytes:
+        """The figure as "svg" or "pdf". The same data give the same bytes."""
+        file = io.BytesIO()
+        with _house_style():
+            self.figure.savefig(file, format=kind, metadata=_UNDATED[kind])
+        return file.getvalue()
+
+    def to_json(self) -> dict[str, Any]:
+        size = {"width": round(WIDTH * 96), "height": round(self.height * 96)}
+        return {"slug": self.slug, "caption": self.caption, "svg": self.svg, **size}
+
+
+def label(name: str, most: int = 42) -> str:
+    """A user's name for something, on one line and without characters that XML forbids."""
+    text = "".join(letter if letter.isprintable() else " " for letter in name)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+def panels(figure: Figure, count: int, **shared: Any) -> list[Axes]:
+    return list(figure.subplots(1, count, squeeze=False, **shared)[0])
+
+
+def set_ticks(axis: Axis, form: Format | None = None, integer: bool = False) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=integer, min_n_ticks=1))
+    if form is percent:
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:z.4g}%"))
+
+
+def name_rows(axes: Sequence[Axes], names: Sequence[str], most: int = 42) -> None:
+    """Rows from the top down, named beside the first panel."""
+    for each in axes:
+        each.set(yticks=[], ylim=(len(names) - 0.4, -0.6))
+        each.spines["left"].set_visible(False)
+        each.grid(axis="x")
+    axes[0].set_yticks(range(len(names)), [label(name, most) for name in names])
+    axes[0].tick_params(axis="y", length=0)
+
+
+def draw_estimates(axes: Axes, estimate: Estimate, colours: str | list[str] = ACCENT) -> None:
+    """A dot for each mean, row under row, with its interval if it has one."""
+    rows, (low, high) = np.arange(len(estimate.mean)), estimate.interval()
+    axes.hlines(rows, *np.where(np.isnan(low), estimate.mean, [low, high]), colours, lw=1.4)
+    axes.scatter(estimate.mean, rows, 24, colours, zorder=3)

@@ -1,0 +1,72 @@
+"""Numbers as the report prints them. A missing one is a dash."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from analysis.statistics.bootstrap import Estimate
+
+Format = Callable[[Any], str]
+MISSING = "–"
+
+
+def _format(spec: str, scale: float = 1) -> Format:
+    def formatted(value: float) -> str:
+        return format(value * scale, spec).replace("-", "−") if math.isfinite(value) else MISSING
+
+    return formatted
+
+
+whole = _format(",.0f")
+tenths = _format("z,.1f")
+hundredths = _format("z,.2f")
+thousandths = _format("z.3f")
+percent = _format("z.1%")
+points = _format("+z.1f", 100)
+change = _format("+z.3f")
+
+
+def p_value(p: float) -> str:
+    return "< .001" if p < 0.001 else "> .999" if p > 0.999 else thousandths(p).removeprefix("0")
+
+
+def p_phrase(p: float) -> str:
+    return f"p {p_value(p)}" if p < 0.001 or p > 0.999 else f"p = {p_value(p)}"
+
+
+def with_interval(estimate: Estimate, form: Format) -> str:
+    low, high = estimate.interval()
+    interval = f" (95% CI {form(low)} to {form(high)})" if math.isfinite(low) else ""
+    return form(estimate.mean) + interval
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(words: Sequence[str], most: int = 6) -> str:
+    shown = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else words
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def span(values: Any, form: Format = whole) -> str:
+    low, high = form(min(values)), form(max(values))
+    return low if low == high else f"{low} to {high}"
+
+
+SCORE_TITLES = {
+    "exact_match": "Exact match",
+    "best_ari": "Best ARI",
+    "single_ari": "Single-guess ARI",
+    "count_match": "Same count",
+    "count_error": "Absolute error",
+    "role_match": "Same role",
+}
+
+
+def score_format(score: str) -> Format:
+    return percent if score.endswith("_match") else thousandths
+
+
+def difference_format(score: str) -> Format:
+    return points if score.endswith("_match") else change

@@ -1,0 +1,76 @@
+"""The leaderboard, with the panel as its benchmark."""
+
+import numpy as np
+
+from analysis.pairs import Floats
+from analysis.report import ranking
+from analysis.report.evidence import Evidence
+from analysis.report.formats import counted, tenths
+from analysis.report.result import Column, Findings
+from analysis.standings import Standings
+from grouping import Prediction
+
+METHOD = (
+    "Exact match is the share of judgments that are among a model's candidates, of which a"
+    " pattern of n dots allows at most n. Best ARI is the adjusted Rand index with the closest"
+    " candidate, and single-guess ARI is that with the model's one guess: 1 for the same grouping,"
+    " about 0 by chance. The first two favour models with more candidates. The panel predicts each"
+    " person from everyone else. It improves with more people, so it is a low estimate of the"
+    " ceiling, and a model can pass it."
+)
+
+
+def analyse(evidence: Evidence) -> Findings:
+    standings = evidence.lasso
+    candidates = {Column("candidates", "Candidates", tenths): _mean_candidates(evidence)}
+    return Findings(
+        [_leaders(standings), _panel(evidence), *ranking.caveats(standings)],
+        METHOD,
+        [ranking.ranking_chart(standings, "scores")],
+        ranking.ranking_tables(standings, "scores", candidates),
+        ranking.breakdown_files(standings, evidence.dataset, "scores"),
+    )
+
+
+def _leaders(standings: Standings) -> str:
+    leader, guesser = ranking.leader_of(standings), standings.ranked(2)[0]
+    means, name = standings.scored.means, ranking.marked_name(standings, leader)
+    tied = sum(means[model, 0] == means[leader, 0] for model in standings.ranked()[1:])
+    if not means[leader, 0]:
+        first = f"The leading model, {name}, matches no judgment exactly."
+    else:
+        also = f", as {'does' if tied == 1 else 'do'} {counted(tied, 'other')}" if tied else ""
+        first = (
+            f"{name} matches the most judgments exactly: {ranking.stated(standings, leader)}{also}."
+        )
+    return (
+        f"{first} The single guesses of {ranking.marked_name(standings, guesser)} come closest to"
+        f" people's, with a mean ARI of {ranking.stated(standings, guesser, 2)}."
+    )
+
+
+def _panel(evidence: Evidence) -> str:
+    standings, patterns = evidence.lasso, evidence.patterns
+    if not standings.with_panel:
+        return "There is no panel to compare with, because no pattern has two people's judgments."
+    text = (
+        f"Other people's answers match {ranking.stated(standings, standings.panel)} of judgments,"
+        f" and their single guess reaches {ranking.stated(standings, standings.panel, 2)}."
+    )
+    if (patterns.people <= patterns.dots).mean() > 0.5:
+        text += (
+            " Most patterns have no more judges than dots, which leaves the panel few candidates:"
+            " it understates the ceiling here."
+        )
+    return text
+
+
+def _mean_candidates(evidence: Evidence) -> Floats:
+    """For each model, over the patterns that it ran on. The panel's number varies by person."""
+    scored = evidence.lasso.scored
+    counts = np.zeros(len(scored.models))
+    for pattern in scored.patterns:
+        found = [evidence.predictions.get(pattern.name, {}).get(name) for name in scored.models]
+        counts += [each.candidate_count if isinstance(each, Prediction) else 0 for each in found]
+    means: Floats = np.where(counts > 0, counts, np.nan) / scored.covered.sum(axis=0)
+    return means

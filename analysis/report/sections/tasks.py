@@ -1,0 +1,42 @@
+"""What the sections on counts and on roles share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.dataset import Answers
+from analysis.report import ranking
+from analysis.report.evidence import Evidence
+from analysis.report.formats import thousandths
+from analysis.report.result import Findings
+from analysis.report.sections import comparisons
+from analysis.standings import Standings
+
+
+def first_answers(answers: Answers) -> np.ndarray:
+    """One answer for each person, since raters must be independent."""
+    return answers.values[np.unique(answers.person, return_index=True)[1]]
+
+
+def agreement_text(alpha: float, scale: str) -> str:
+    if np.isnan(alpha):
+        return "Agreement is unknown: it needs two people on a pattern, and answers that vary."
+    return f"Krippendorff's α between people is {thousandths(alpha)} ({scale}, first answers only)."
+
+
+def with_ranking(own: Findings, evidence: Evidence, standings: Standings, slug: str) -> Findings:
+    """A task's own findings, followed by the ranking of the models that predict it."""
+    if standings.leader is None:
+        return replace(own, text=[*own.text, "No model has a prediction for these answers."])
+    text, tables = [], ranking.ranking_tables(standings, slug)
+    if comparisons.can_compare(standings):
+        text.append(comparisons.verdict(standings, 0))
+        table = comparisons.leader_table(standings, f"{slug}_leader_comparisons")
+        tables.append(replace(table, folded=True))
+    return Findings(
+        [*own.text, *text, *ranking.caveats(standings)],
+        own.method,
+        [*own.figures, ranking.ranking_chart(standings, slug)],
+        [*tables, *own.tables],
+        own.files | ranking.breakdown_files(standings, evidence.dataset, slug),
+    )

@@ -1,0 +1,116 @@
+"""One task's scores with their uncertainty: intervals, the leader and paired comparisons."""
+
+from collections import defaultdict
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from analysis.leaderboard import Scored
+from analysis.pairs import Indices
+from analysis.statistics.bootstrap import Bootstrap, Estimate
+from analysis.statistics.significance import holm
+from grouping.code.variants import VARIANTS
+
+LOWER_IS_BETTER = ("count_error",)
+
+
+class Standings:
+    """Models are given by their place in `scored.models`."""
+
+    def __init__(self, scored: Scored, rng: np.random.Generator) -> None:
+        self.scored, self.names = scored, scored.models
+        self.panel = len(scored.models) - 1
+        self.bootstrap = Bootstrap(scored.person, scored.pattern, rng)
+        drawn = self.bootstrap.estimate(scored.values)
+        self.estimate = Estimate(scored.means, drawn.draws, drawn.units)
+        self._restricted: dict[bytes, Estimate] = {}
+
+    def ranked(self, score: int = 0) -> list[int]:
+        """The models that were scored, best first. Those with fewer judgments come after all."""
+        signs = [1 if name in LOWER_IS_BETTER else -1 for name in self.scored.task.scores]
+        merits = (self.scored.means * signs).round(12).T
+        order = np.lexsort((*merits[::-1], merits[score], -self.scored.judgments))
+        return [m for m in order.tolist() if m != self.panel and self.scored.judgments[m]]
+
+    @cached_property
+    def leader(self) -> int | None:
+        return next(iter(self.ranked()), None)
+
+    @cached_property
+    def featured(self) -> list[int]:
+        """The ranked models, with the 48 variants stood for by those that lead on some score."""
+        scores = range(len(self.scored.task.scores))
+        best = {next((m for m in self.ranked(s) if self.names[m] in VARIANTS), -1) for s in scores}
+        return [m for m in self.ranked() if m in best or self.names[m] not in VARIANTS]
+
+    @property
+    def with_panel(self) -> list[int]:
+        """The panel, if it was scored."""
+        return [self.panel] if self.scored.judgments[self.panel] else []
+
+    def table(self, models: list[int]) -> pd.DataFrame:
+        columns: dict[str, object] = {"model": [self.names[model] for model in models]}
+        for place, score in enumerate(self.scored.task.scores):
+            columns |= self.estimate[models, place].columns(score)
+        return pd.DataFrame(columns | {"judgments": self.scored.judgments[models]})
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """Every pair of models on every score, on the judgments that both were scored on.
+
+        Holm's correction covers all pairs on one score. Models whose scores are equal on every
+        pattern count as one.
+        """
+        pairs = np.array(list(combinations([*self.ranked(), *self.with_panel], 2)), np.intp)
+        by_coverage = defaultdict(list)
+        for first, second in pairs:
+            shared = self.scored.covered[:, first] & self.scored.covered[:, second]
+            by_coverage[shared.tobytes()].append((first, second))
+        tables = []
+        for place, score in enumerate(self.scored.task.scores):
+            parts = [self._compare(np.array(each), place) for each in by_coverage.values()]
+            if parts:
+                table = pd.concat(parts, ignore_index=True)
+                tests = table.groupby("test").p.first()
+                table["p_holm"] = table.test.map(pd.Series(holm(tests.to_numpy()), tests.index))
+                tables.append(table.drop(columns="test").assign(score=score))
+        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+
+    def against(self, model: int, score: str) -> pd.DataFrame:
+        """The comparisons of one model, with differences as `model` minus `other`, by `other`."""
+        table, name = self.comparisons[self.comparisons.score == score], self.names[model]
+        second = table[table.other == name]
+        turned = second.assign(
+            model=name,
+            other=second.model,
+            difference=-second.difference,
+            difference_low=-second.difference_high,
+            difference_high=-second.difference_low,
+        )
+        return pd.concat([table[table.model == name], turned]).set_index("other")
+
+    def _compare(self, pairs: Indices, score: int) -> pd.DataFrame:
+        """For pairs of models that all share the same patterns."""
+        scored, (first, second) = self.scored, pairs.T
+        shared = scored.covered[:, pairs[0]].all(axis=1)
+        estimate = self.estimate
+        if (scored.covered[:, np.unique(pairs)] != shared[:, None]).any():
+            if shared.tobytes() not in self._restricted:
+                drawn = self.bootstrap.estimate(scored.values, shared[scored.pattern])
+                self._restricted[shared.tobytes()] = drawn
+            estimate = self._restricted[shared.tobytes()]
+        difference = estimate[first, score] - estimate[second, score]
+        kinds = pd.factorize(pd.Series([m.tobytes() for m in scored.sums[:, :, score].T]))[0]
+        low, high = np.sort(kinds[pairs], axis=1).T
+        return pd.DataFrame(
+            {
+                "model": np.take(self.names, first),
+                "other": np.take(self.names, second),
+                "judgments": scored.sizes @ shared,
+                **difference.columns("difference"),
+                "p": difference.p_value(),
+                "test": low * len(kinds) + high,
+            }
+        )

@@ -1,0 +1,85 @@
+"""`dotlab analyze`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from webapp.cli.group import parse_grid
+
+_FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
+
+
+@contextmanager
+def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    from tqdm import tqdm
+
+    shape = "{desc:10} {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(desc=title, total=1, bar_format=shape, mininterval=0.5) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield advance
+        advance(bar.total, bar.total)
+
+
+@click.command()
+@click.argument(
+    "export", metavar="[EXPORT_DIR]", required=False, type=click.Path(path_type=Path, exists=True)
+)
+@click.option("--stimuli", type=_FILE, help="A table of stimulus, dot, x and y.")
+@click.option("--responses", type=_FILE, help="A table of participant, stimulus, dot and group.")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    help="The folder for scores.csv, report.html, tables and figures.",
+)
+@click.option(
+    "--grid",
+    metavar="WxH",
+    callback=parse_grid,
+    help="Sample CODE's surface at whole coordinates, such as 80x80. An export brings its own.",
+)
+@click.option("--seed", default=0, type=click.IntRange(0), help="Seeds the bootstrap.")
+def analyze(
+    export: Path | None,
+    stimuli: Path | None,
+    responses: Path | None,
+    out: Path,
+    grid: tuple[int, int] | None,
+    seed: int,
+) -> None:
+    """Compare every model with people's judgments, from an export or from two tables."""
+    if bool(stimuli) != bool(responses) or bool(export) == bool(stimuli):
+        raise click.UsageError("give either an export's folder, or both --stimuli and --responses")
+    from analysis.files.datasets import read_dataset, read_export
+    from analysis.leaderboard import answered_patterns
+    from analysis.predictions import predict_dataset
+    from analysis.report import build_report
+    from webapp.report_files import write_report
+
+    dataset = (
+        read_dataset(stimuli, responses) if stimuli and responses else read_export(export or "")
+    )
+    if grid:
+        dataset = replace(dataset, options=replace(dataset.options, grid=grid))
+    out.mkdir(parents=True, exist_ok=True)  # before the long work, in case it is refused
+    with _progress_bar("Models") as advance:
+        predictions = predict_dataset(
+            replace(dataset, patterns=answered_patterns(dataset)), advance
+        )
+    with _progress_bar("Analyses") as advance:
+        report = build_report(dataset, predictions, seed, advance)
+    with _progress_bar("Files") as advance:
+        write_report(report, out, advance)
+    for notice in report.notices:
+        click.echo(notice, err=True)
+    click.echo(f"Wrote {out / 'report.html'}, with scores.csv, tables and figures beside it.")
+
+
+COMMANDS = [analyze]
