@@ -1,6 +1,7 @@
 """How a model comes to its groupings: one picture for a file, or a scene for the explorer."""
 
 import base64
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -145,17 +146,25 @@ def _candidate_frame(points: Points, frame: Points, labels: Labels, label: str) 
 
 
 def _voronoi_stages(points: Points, canvas: Canvas) -> list[dict[str, Any]]:
-    """Their pictures fit the dots, so `box` says where they lie on `canvas`."""
+    """Their pictures fit the dots, so `box` says where they lie on `canvas`.
+
+    A picture of another shape is a diagram, with no dots in it to move.
+    """
     from analysis.pictures.voronoi import stages
 
     own = Canvas(points)
     corner = canvas.place(own.origin - own.offset / own.scale)
     box = [*corner.tolist(), *(own.size * canvas.scale / own.scale).tolist()]
+
+    def frame(label: str, svg: str) -> dict[str, Any]:
+        of_dots = f'viewBox="{own.drawing["viewBox"]}"' in svg
+        return {"label": label, "picture": svg} | ({"box": box} if of_dots else {"diagram": True})
+
+    try:
+        drawn = stages(points)
+    except ValueError:  # too many dots to draw, which still leaves the candidates
+        return []
     return [
-        {
-            "title": stage.title,
-            "caption": stage.caption,
-            "frames": [{"label": label, "picture": svg, "box": box} for label, svg in stage.frames],
-        }
-        for stage in stages(points)
+        {"title": each.title, "caption": each.caption, "frames": list(starmap(frame, each.frames))}
+        for each in drawn
     ]

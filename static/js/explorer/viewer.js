@@ -42,6 +42,7 @@ export class Viewer {
 
   clear() {
     byId("picture").replaceChildren();
+    byId("board").classList.remove("diagram");
     byId("stages").hidden = byId("controls").hidden = true;
     this.people.standAside("");
   }
@@ -91,8 +92,9 @@ export class Viewer {
 
   #draw(position) {
     const step = Math.floor(position);
-    const { picture, label, labels } = this.#view.draw(step, position - step);
+    const { picture, label, labels, diagram } = this.#view.draw(step, position - step);
     if (!picture.isConnected) byId("picture").replaceChildren(picture);
+    byId("board").classList.toggle("diagram", Boolean(diagram));
     if (this.#view.smooth) this.dots.paint(labels);
     else this.dots.hide();
     const outcome = labels ? describe(labels, step === this.#view.best) : "";

@@ -21,11 +21,11 @@ function framesView({ title, caption, frames, best }, size) {
     caption,
     count: frames.length,
     best,
-    start: (best ?? frames.length - 1) + 0.5,
+    start: (best ?? 0) + 0.5,
     stepOf: (labels) => frames.findIndex((frame) => `${frame.labels}` === `${labels}`),
     draw(step) {
-      const { picture, box, label, labels } = frames[step];
-      return { picture: placed(picture, box ?? [0, 0, ...size]), label, labels };
+      const { picture, box, ...facts } = frames[step];
+      return { picture: placed(picture, box ?? [0, 0, ...size]), ...facts };
     },
   };
 }
