@@ -6,11 +6,12 @@ from typing import Any, TypeVar, cast, get_args
 
 from flask import abort, g, redirect, request, url_for
 from flask_login import current_user
-from sqlalchemy import Select, select
+from sqlalchemy import Select
 
 from webapp.errors import Refusal, wants_json
 from webapp.storage import db
 from webapp.storage.models import Membership, Role, Study, User
+from webapp.studies import all_studies
 
 View = TypeVar("View", bound=Callable[..., Any])
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -88,5 +89,5 @@ def can(needed: Role) -> bool:
 
 
 def visible_studies(user: User) -> Select[Study]:
-    studies = select(Study).order_by(Study.id.desc())
+    studies = all_studies()
     return studies if user.is_admin else studies.join(Membership).filter_by(user_id=user.id)

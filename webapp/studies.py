@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import delete, select, update
+from sqlalchemy import Select, delete, select, update
 
 from webapp import audit
 from webapp.definition import Definition, DefinitionError, Problem
@@ -24,6 +24,8 @@ from webapp.storage.models import (
     Version,
 )
 
+# An import's slug starts with this until it is whole. After so many seconds it counts as cut off.
+HIDDEN, ABANDONED_AFTER = "~", 3_600
 NEXT_STATES: dict[State, tuple[State, ...]] = {
     "draft": ("open",),
     "open": ("paused", "closed"),
@@ -57,10 +59,15 @@ def design_of(version: Version) -> Design:
     return _load_design(version.uid)
 
 
+def all_studies() -> Select[Study]:
+    """Newest first."""
+    return select(Study).where(~Study.slug.startswith(HIDDEN)).order_by(Study.id.desc())
+
+
 def find_study(slug: str) -> Study:
     study = db.session.scalar(select(Study).filter_by(slug=slug))
     if study is None:
-        known = ", ".join(db.session.scalars(select(Study.slug).order_by(Study.slug))) or "none"
+        known = ", ".join(each.slug for each in db.session.scalars(all_studies())) or "none"
         raise ValueError(f"there is no study {slug!r}; the studies here are: {known}")
     return study
 

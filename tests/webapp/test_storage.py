@@ -1,13 +1,13 @@
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select, text, update
 
 from webapp.app import create_app
 from webapp.settings import Settings
 from webapp.storage import Base, db
 from webapp.storage.connections import snapshot
-from webapp.storage.models import Trial
+from webapp.storage.models import Study, Trial
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(each_lab):
@@ -47,3 +47,16 @@ def test_a_snapshot_does_not_change_and_does_not_block_saving(each_lab):
             assert person.put(0).status_code == 201
         assert db.session.scalar(select(func.count(Trial.id))) == 0
     assert len(each_lab.stored_trials()) == 1
+
+
+def test_an_import_that_was_cut_off_is_hidden_and_then_removed(lab):
+    lab.study()
+    lab.enter("abc").put(0)
+    with lab.session() as session:
+        session.execute(update(Study).values(slug="~cut"))
+    lab.catch_up()
+    assert (lab.admin.get("/api/studies").json["studies"], len(lab.stored_trials())) == ([], 1)
+    with lab.session() as session:
+        session.execute(update(Study).values(created_at=0))
+    lab.catch_up()
+    assert lab.stored_trials() == []

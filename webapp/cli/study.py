@@ -85,13 +85,11 @@ def duplicate(slug: str, new_slug: str, data: Path | None) -> None:
 @data_option
 def list_studies(data: Path | None) -> None:
     """List the studies."""
-    from sqlalchemy import select
-
     from webapp.storage import db
-    from webapp.storage.models import Study
+    from webapp.studies import all_studies
 
     with stored_studies(data):
-        for each in db.session.scalars(select(Study).order_by(Study.slug)):
+        for each in db.session.scalars(all_studies()):
             click.echo(_describe(each))
 
 

@@ -18,13 +18,11 @@ from webapp.importing.people import People, Person, Stimuli
 from webapp.storage import db
 from webapp.storage.connections import is_sqlite
 from webapp.storage.models import Event, Membership, Participant, Stimulus, Study, Trial, User, now
-from webapp.studies import create_study, design_of
+from webapp.studies import ABANDONED_AFTER, HIDDEN, create_study, design_of
 
 # No study that somebody names can start with this.
-HIDDEN = "~"
 BATCH_ROWS = 2_000
 BATCH_BYTES = 1 << 20
-ABANDONED_AFTER = 3_600
 
 
 def import_study(

@@ -11,12 +11,14 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
 from webapp.jobs.queue import Queue, take_due_jobs
+from webapp.jobs.requests import request_job
 from webapp.jobs.running import run_job
 from webapp.results.predictions import request_predictions
 from webapp.results.tallies import behind, update_tallies
 from webapp.storage import db
 from webapp.storage.connections import upsert
 from webapp.storage.models import Participant, Setting, Study, Trial, now
+from webapp.studies import ABANDONED_AFTER, HIDDEN, all_studies
 
 PAUSE_SECONDS = 0.25
 SWEEP_SECONDS = 3
@@ -52,7 +54,10 @@ def keep_up(app: Flask) -> None:
 def sweep() -> bool:
     """Request missing predictions and score a batch in each study. Return whether any was."""
     progressed = False
-    for study in db.session.scalars(select(Study)).all():
+    cut_off = Study.slug.startswith(HIDDEN) & (Study.created_at < now() - ABANDONED_AFTER)
+    if study_id := db.session.scalar(select(Study.id).where(cut_off).limit(1)):
+        request_job("webapp.importing.storing:remove_abandoned", {}, stamp=str(study_id))
+    for study in db.session.scalars(all_studies()).all():
         with _kept_apart():
             request_predictions(study)
             progressed |= any(update_tallies(study, batch) for batch in _batches(behind(study)))
