@@ -1,9 +1,11 @@
 """A stored study as an `analysis` data set."""
 
+from array import array
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from analysis.dataset import Answers, Dataset, Pattern
 from webapp.participation.answers import unpack_answers
@@ -13,64 +15,73 @@ from webapp.storage import db
 from webapp.storage.models import Participant, Stimulus, Study, Task, Trial
 
 
+class _Gathered:
+    """The answers to one task on one stimulus, packed: tuples would take far more room."""
+
+    def __init__(self) -> None:
+        self.answers, self.people, self.presentations = bytearray(), array("i"), array("i")
+
+    def sorted(self, task: Task, stimulus: Stimulus, renumbered: Any) -> Answers:
+        if not self.people:
+            return Answers.none() if task == "count" else Answers.none(len(stimulus.points))
+        people, presentations = renumbered[self.people], np.array(self.presentations, np.int32)
+        order = np.lexsort((presentations, people))
+        values = unpack_answers([bytes(self.answers)], task)
+        values = values if task == "count" else values.reshape(len(order), -1)
+        return Answers(values[order], people[order], presentations[order])
+
+
 def load_dataset(study: Study, selection: Selection, only: Stimulus | None = None) -> Dataset:
     """All versions' patterns, or `only` one. Attention checks are left out."""
     wanted = select(Stimulus).filter_by(study_id=study.id, purpose="trial")
     stimuli = [only] if only else sorted(db.session.scalars(wanted), key=lambda each: each.name)
-    connection = db.session.connection()
-    columns = select(
-        Participant.id,
-        Participant.pseudonym,
-        Participant.task,
-        Participant.condition,
-        Participant.kind,
-    )
-    counted = {row[0]: row for row in connection.execute(columns.where(selection.counted(study)))}
-
+    counted = _counted_people(study, selection)
     trials = select(Trial.stimulus_id, Trial.participant_id, Trial.presentation, Trial.answer)
     if only:
         trials = trials.filter_by(stimulus_id=only.id)
     else:
         trials = trials.join(Participant).where(selection.listed(study))
-    known = {stimulus.id for stimulus in stimuli}
-    found: dict[tuple[int, Task], list[tuple[str, int, bytes]]] = defaultdict(list)
-    people = {}
-    for stimulus_id, person_id, presentation, answer in connection.execute(
-        trials.execution_options(yield_per=10_000)
-    ):
-        if stimulus_id in known and (person := counted.get(person_id)):
-            people[person[1]] = person
-            found[stimulus_id, person[2]].append((person[1], presentation, answer))
 
-    index = {name: number for number, name in enumerate(sorted(people))}
-    conditions = [people[name].condition for name in index]
+    known = {stimulus.id for stimulus in stimuli}
+    places = {person.id: (place, person.task) for place, person in enumerate(counted)}
+    found: dict[tuple[int, Task], _Gathered] = defaultdict(_Gathered)
+    answered = np.zeros(len(counted), bool)
+    rows = db.session.connection().execute(trials.execution_options(yield_per=5_000))
+    for stimulus_id, person_id, presentation, answer in rows:
+        if stimulus_id in known and person_id in places:
+            place, task = places[person_id]
+            gathered, answered[place] = found[stimulus_id, task], True
+            gathered.answers += answer
+            gathered.people.append(place)
+            gathered.presentations.append(presentation)
+
+    people = [counted[place] for place in np.flatnonzero(answered)]
+    renumbered = (answered.cumsum() - 1).astype(np.int32)
+
+    def answers(stimulus: Stimulus, task: Task) -> Answers:
+        return found.pop((stimulus.id, task), _Gathered()).sorted(task, stimulus, renumbered)
+
+    conditions = [person.condition for person in people]
     return Dataset(
         patterns=[
             Pattern(
                 each.name,
                 each.points,
-                groupings=_answers(found.pop((each.id, "lasso"), []), "lasso", each, index),
-                counts=_answers(found.pop((each.id, "count"), []), "count", each, index),
-                roles=_answers(found.pop((each.id, "roles"), []), "roles", each, index),
+                answers(each, "lasso"),
+                answers(each, "count"),
+                answers(each, "roles"),
             )
             for each in stimuli
         ],
-        people=list(index),
+        people=[person.pseudonym for person in people],
         conditions=conditions if any(conditions) else [],
         options=basis_of(study).options,
         title=study.title,
-        simulated=sum(person.kind != "real" for person in people.values()),
+        simulated=sum(person.kind != "real" for person in people),
     )
 
 
-def _answers(
-    rows: list[tuple[str, int, bytes]], task: Task, stimulus: Stimulus, index: dict[str, int]
-) -> Answers:
-    if not rows:
-        return Answers.none() if task == "count" else Answers.none(len(stimulus.points))
-    names, presentations, answers = zip(*sorted(rows), strict=True)
-    return Answers(
-        unpack_answers(answers, task),
-        np.array([index[name] for name in names], np.int32),
-        np.array(presentations, np.int32),
-    )
+def _counted_people(study: Study, selection: Selection) -> list[Row[*tuple[Any, ...]]]:
+    columns = Participant.id, Participant.pseudonym, Participant.task, Participant.condition
+    people = select(*columns, Participant.kind).where(selection.counted(study))
+    return sorted(db.session.connection().execute(people), key=lambda person: person.pseudonym)
