@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis.leaderboard import Scored
 from analysis.pairs import Indices
+from analysis.panel import PANEL
 from analysis.statistics.bootstrap import Bootstrap, Estimate
 from analysis.statistics.significance import holm
 from grouping.code.variants import VARIANTS
@@ -60,23 +61,22 @@ class Standings:
     def comparisons(self) -> pd.DataFrame:
         """Every pair of models on every score, on the judgments that both were scored on.
 
-        Holm's correction covers all pairs on one score. Models whose scores are equal on every
-        pattern count as one.
+        Holm's correction covers all pairs of models on one score and, separately, all models
+        against the panel. Models whose scores are equal on every pattern count as one.
         """
         pairs = np.array(list(combinations([*self.ranked(), *self.with_panel], 2)), np.intp)
         by_coverage = defaultdict(list)
         for first, second in pairs:
             shared = self.scored.covered[:, first] & self.scored.covered[:, second]
             by_coverage[shared.tobytes()].append((first, second))
-        tables = []
-        for place, score in enumerate(self.scored.task.scores):
-            parts = [self._compare(np.array(each), place) for each in by_coverage.values()]
-            if parts:
-                table = pd.concat(parts, ignore_index=True)
-                tests = table.groupby("test").p.first()
-                table["p_holm"] = table.test.map(pd.Series(holm(tests.to_numpy()), tests.index))
-                tables.append(table.drop(columns="test").assign(score=score))
-        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+        parts = [
+            self._compare(np.array(each), score)
+            for score in range(len(self.scored.task.scores))
+            for each in by_coverage.values()
+        ]
+        table = pd.concat(parts, ignore_index=True)
+        families = table.groupby([table.score, table.other == PANEL], sort=False)
+        return pd.concat([_corrected(each) for _, each in families], ignore_index=True)
 
     def against(self, model: int, score: str) -> pd.DataFrame:
         """The comparisons of one model, with differences as `model` minus `other`, by `other`."""
@@ -91,26 +91,37 @@ class Standings:
         )
         return pd.concat([table[table.model == name], turned]).set_index("other")
 
-    def _compare(self, pairs: Indices, score: int) -> pd.DataFrame:
-        """For pairs of models that all share the same patterns."""
-        scored, (first, second) = self.scored, pairs.T
-        shared = scored.covered[:, pairs[0]].all(axis=1)
-        estimate = self.estimate
-        if (scored.covered[:, np.unique(pairs)] != shared[:, None]).any():
+    def difference(self, first: Indices, second: Indices, score: int) -> Estimate:
+        """For pairs of models that all share the same patterns, on those patterns."""
+        covered, estimate = self.scored.covered, self.estimate
+        shared = covered[:, first[0]] & covered[:, second[0]]
+        if (covered[:, np.union1d(first, second)] != shared[:, None]).any():
             if shared.tobytes() not in self._restricted:
-                drawn = self.bootstrap.estimate(scored.values, shared[scored.pattern])
+                drawn = self.bootstrap.estimate(self.scored.values, shared[self.scored.pattern])
                 self._restricted[shared.tobytes()] = drawn
             estimate = self._restricted[shared.tobytes()]
-        difference = estimate[first, score] - estimate[second, score]
+        return estimate[first, score] - estimate[second, score]
+
+    def _compare(self, pairs: Indices, score: int) -> pd.DataFrame:
+        scored, (first, second) = self.scored, pairs.T
+        difference = self.difference(first, second, score)
         kinds = pd.factorize(pd.Series([m.tobytes() for m in scored.sums[:, :, score].T]))[0]
         low, high = np.sort(kinds[pairs], axis=1).T
         return pd.DataFrame(
             {
                 "model": np.take(self.names, first),
                 "other": np.take(self.names, second),
-                "judgments": scored.sizes @ shared,
+                "score": scored.task.scores[score],
+                "judgments": scored.sizes @ scored.covered[:, pairs[0]].all(axis=1),
                 **difference.columns("difference"),
                 "p": difference.p_value(),
                 "test": low * len(kinds) + high,
             }
         )
+
+
+def _corrected(table: pd.DataFrame) -> pd.DataFrame:
+    """Holm's correction, in which rows with the same `test` count once."""
+    tests = table.groupby("test").p.first()
+    corrected = table.test.map(pd.Series(holm(tests.to_numpy()), tests.index))
+    return table.drop(columns="test").assign(p_holm=corrected)

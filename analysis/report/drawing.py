@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from analysis.pictures.canvas import INK, MUTED
-from analysis.report.formats import Format, percent
+from analysis.report.formats import Format, percent, points
 from analysis.statistics.bootstrap import Estimate
 
 ACCENT = "#2456d6"
@@ -101,12 +101,24 @@ def label(name: str, most: int = 42) -> str:
 
 
 def panels(figure: Figure, count: int, **shared: Any) -> list[Axes]:
-    return list(figure.subplots(1, count, squeeze=False, **shared)[0])
+    spacing = {"wspace": 0.06}
+    return list(figure.subplots(1, count, squeeze=False, gridspec_kw=spacing, **shared)[0])
 
 
 def set_ticks(axis: Axis, form: Format | None = None, integer: bool = False) -> None:
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=integer, min_n_ticks=1))
-    if form is percent:
+    axis.set_major_locator(
+        MaxNLocator(
+            5,
+            steps=[1, 2, 5, 10] if integer else [1, 2, 2.5, 5, 10],
+            integer=integer,
+            min_n_ticks=1,
+        )
+    )
+    if form is points:
+        axis.set_major_formatter(
+            FuncFormatter(lambda value, _: f"{100 * value:z.4g}".replace("-", "−"))
+        )
+    elif form is percent:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:z.4g}%"))
 
 
@@ -120,8 +132,14 @@ def name_rows(axes: Sequence[Axes], names: Sequence[str], most: int = 42) -> Non
     axes[0].tick_params(axis="y", length=0)
 
 
-def draw_estimates(axes: Axes, estimate: Estimate, colours: str | list[str] = ACCENT) -> None:
+def draw_estimates(
+    axes: Axes,
+    estimate: Estimate,
+    colours: str | list[str] = ACCENT,
+    fills: list[str] | None = None,
+) -> None:
     """A dot for each mean, row under row, with its interval if it has one."""
-    rows, (low, high) = np.arange(len(estimate.mean)), estimate.interval()
-    axes.hlines(rows, *np.where(np.isnan(low), estimate.mean, [low, high]), colours, lw=1.4)
-    axes.scatter(estimate.mean, rows, 24, colours, zorder=3)
+    rows, ends = np.arange(len(estimate.mean)), estimate.interval()
+    low, high = np.where(np.isnan(ends), estimate.mean, ends)
+    axes.hlines(rows, low, high, colours, lw=1.4)
+    axes.scatter(estimate.mean, rows, 22, fills or colours, edgecolors=colours, zorder=3)

@@ -31,7 +31,8 @@ def p_value(p: float) -> str:
 
 
 def p_phrase(p: float) -> str:
-    return f"p {p_value(p)}" if p < 0.001 or p > 0.999 else f"p = {p_value(p)}"
+    phrase = f"p {p_value(p)}" if p < 0.001 or p > 0.999 else f"p = {p_value(p)}"
+    return phrase.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def with_interval(estimate: Estimate, form: Format) -> str:
@@ -44,9 +45,9 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def listed(words: Sequence[str], most: int = 6) -> str:
+def listed(words: Sequence[str], most: int = 6, last: str = "and") -> str:
     shown = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else words
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def span(values: Any, form: Format = whole) -> str:

@@ -34,7 +34,8 @@ def notices(evidence: Evidence) -> list[str]:
 
 def _skipped(evidence: Evidence) -> list[str]:
     """One notice for each set of models that were skipped on the same patterns."""
-    answered, reasons = answered_patterns(evidence.dataset), defaultdict(dict[str, str])
+    answered = answered_patterns(evidence.dataset)
+    reasons: dict[str, dict[str, str]] = defaultdict(dict)
     for pattern in answered:
         for model, found in evidence.predictions.get(pattern.name, {}).items():
             if isinstance(found, str):

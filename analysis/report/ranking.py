@@ -33,6 +33,11 @@ def leader_of(standings: Standings) -> int:
     return standings.leader
 
 
+def can_compare(standings: Standings) -> bool:
+    contenders = [*standings.ranked(), *standings.with_panel]
+    return bool((standings.estimate.units[contenders, 0] >= MIN_UNITS).sum() > 1)
+
+
 def marked_name(standings: Standings, model: int) -> str:
     partly = standings.scored.judgments[model] < len(standings.scored.person)
     return standings.names[model] + " †" * bool(partly)
@@ -69,7 +74,7 @@ def ranking_tables(
             *(extra or {}),
             Column("judgments", "Judgments", whole),
         ]
-        return Table(name, title, frame, columns, "Brackets hold 95% intervals.", folded)
+        return Table(name, title, frame, columns, folded=folded)
 
     tables = [table(f"{slug}_leading", "Scores", standings.featured, False)]
     if len(standings.featured) < len(standings.ranked()):
@@ -131,5 +136,4 @@ def breakdown_files(
         f"{slug}_by_person": lambda: breakdown(
             scored, "participant", dataset.people, scored.person
         ),
-        f"{slug}_comparisons": lambda: standings.comparisons,
-    }
+    } | ({f"{slug}_comparisons": lambda: standings.comparisons} if can_compare(standings) else {})

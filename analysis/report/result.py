@@ -54,6 +54,8 @@ class Table:
                 f" dotlab analyze writes them all to tables/{self.slug}.csv."
             )
         cells = [column.cells(shown) for column in self.columns]
+        if any(interval for column in cells for _, interval in column):
+            note = f"Brackets hold 95% intervals. {note}"
         return {
             "slug": self.slug,
             "title": self.title,

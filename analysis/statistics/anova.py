@@ -6,9 +6,11 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy import stats
+from numpy.typing import ArrayLike
+from scipy import sparse, stats
 from scipy.linalg import helmert
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import lsqr
 
 from analysis.pairs import Floats
 from analysis.statistics.significance import holm
@@ -75,15 +77,27 @@ class OneWay:
     omega_squared: float
 
 
-def one_way_anova(values: Floats, groups: NDArray[np.int32]) -> OneWay | None:
-    """None unless there are two groups, and some variation within them."""
-    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    means = np.bincount(group, values) / sizes
-    within = float(((values - means[group]) ** 2).sum())
-    if len(sizes) < 2 or within <= NEGLIGIBLE * (values @ values):
+def one_way_anova(values: Floats, groups: ArrayLike, blocks: ArrayLike = 0) -> OneWay | None:
+    """The effect of `groups`, after any effect of `blocks` is taken out.
+
+    The design may be incomplete. None unless groups can be compared and some error is left.
+    """
+    by_block, by_group = (
+        _indicators(np.broadcast_to(each, len(values))) for each in (blocks, groups)
+    )
+    left = values - by_block @ (by_block.T @ values)
+    design = sparse.hstack([by_block, by_group], "csr")
+    error = float(((left - design @ lsqr(design, left, atol=1e-13, btol=1e-13)[0]) ** 2).sum())
+    rank = design.shape[1] - connected_components(design.T @ design)[0]
+    df, error_df, total = rank - by_block.shape[1], len(values) - rank, float(left @ left)
+    if not df or not error_df or error <= NEGLIGIBLE * (values @ values):
         return None
-    between = float(sizes @ (means - values.mean()) ** 2)
-    df, error_df = len(sizes) - 1, len(values) - len(sizes)
-    error, total = within / error_df, between + within
-    f, omega = between / df / error, max(between - df * error, 0) / (total + error)
-    return OneWay(df, error_df, f, float(stats.f.sf(f, df, error_df)), between / total, omega)
+    effect, noise = max(total - error, 0), error / error_df
+    f, omega = effect / df / noise, max(effect - df * noise, 0) / (total + noise)
+    return OneWay(df, error_df, f, float(stats.f.sf(f, df, error_df)), effect / total, omega)
+
+
+def _indicators(levels: ArrayLike) -> sparse.csr_array:
+    """An orthonormal column for each level."""
+    _, level, sizes = np.unique(levels, return_inverse=True, return_counts=True)
+    return sparse.csr_array((sizes[level] ** -0.5, (np.arange(len(level)), level)))

@@ -13,8 +13,10 @@ def holm(p_values: Floats) -> Floats:
     """Holm's adjusted p values. NaN stays NaN, and is not counted as a test."""
     order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
     adjusted = np.full(len(p_values), np.nan)
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(adjusted, 1)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(
+        0, 1
+    )
+    return adjusted
 
 
 @lru_cache(maxsize=1024)

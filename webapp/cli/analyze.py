@@ -24,7 +24,7 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
             bar.update(done - bar.n)
 
         yield advance
-        advance(bar.total, bar.total)
+        bar.n = bar.total or 1
 
 
 @click.command()

@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     analyse: Callable[[Evidence], Findings]
 
 
-MODELS, PEOPLE, PAPER, MORE = "Models", "People", "The 1993 analyses", "More"
+MODELS, PEOPLE, PAPER, MORE = "Models", "People", "Compton and Logan (1993)", "More"
 
 GROUPINGS = [
     Entry(MODELS, "models", "How well models predict people", models.analyse),

@@ -1,9 +1,15 @@
 """Whether the leading model's advantage would hold for other people and patterns."""
 
+from functools import partial
+
+import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from analysis.panel import PANEL
+from analysis.pictures.canvas import INK
 from analysis.report import ranking
+from analysis.report.drawing import ACCENT, Chart, draw_estimates, name_rows, panels, set_ticks
 from analysis.report.evidence import Evidence
 from analysis.report.formats import (
     SCORE_TITLES,
@@ -16,32 +22,37 @@ from analysis.report.formats import (
 )
 from analysis.report.result import Column, Findings, Table, TooLittleDataError
 from analysis.standings import LOWER_IS_BETTER, Standings
-from analysis.statistics.bootstrap import MIN_UNITS
+from analysis.statistics.bootstrap import MIN_UNITS, Estimate
 
 ALPHA = 0.05
 METHOD = (
     "Each difference is taken on the judgments that both models were scored on, and tested with"
     " its bootstrap standard error. The leader was picked from these data, so Holm's correction"
-    " covers every pair of models on a score, not only the pairs shown; models with equal scores"
-    " on every pattern count once. The intervals are not corrected. A difference that is not"
-    " significant is no evidence that two models are equal."
+    " covers every pair of models on a score, not only the pairs shown. Tests against the panel are"
+    " a family of their own, and models with equal scores on every pattern count once. Intervals"
+    " are not corrected, so one can exclude zero where the corrected test is not significant. A"
+    " difference that is not significant is no evidence that two models are equal."
 )
 
 
 def analyse(evidence: Evidence) -> Findings:
     standings = evidence.lasso
-    ranking.leader_of(standings)
-    if not can_compare(standings):
+    leader, places = ranking.leader_of(standings), range(len(standings.scored.task.scores))
+    if not ranking.can_compare(standings):
         raise TooLittleDataError(
             f"This needs two models, {MIN_UNITS} people and {MIN_UNITS} patterns."
         )
-    text = [verdict(standings, place) for place in range(len(standings.scored.task.scores))]
-    return Findings(text, METHOD, tables=[leader_table(standings, "leader_comparisons")])
-
-
-def can_compare(standings: Standings) -> bool:
-    contenders = [*standings.ranked(), *standings.with_panel]
-    return bool((standings.estimate.units[contenders, 0] >= MIN_UNITS).sum() > 1)
+    caption = (
+        f"How far {standings.names[leader]} is ahead of each of the others, with 95% intervals."
+        " A filled dot is significant after correction."
+    )
+    height = 0.8 + 0.25 * len(_rivals(standings, leader))
+    return Findings(
+        [verdict(standings, place) for place in places],
+        METHOD,
+        [Chart("comparisons", caption, partial(_draw, standings), height)],
+        [leader_table(standings, place) for place in places],
+    )
 
 
 def verdict(standings: Standings, place: int) -> str:
@@ -56,35 +67,52 @@ def verdict(standings: Standings, place: int) -> str:
         text += " is the only model."
     elif unbeaten.empty:
         text += " is significantly ahead of every other model."
+    elif len(unbeaten) == len(models):
+        text += " leads, but not significantly over any other model."
     else:
         rivals = listed(unbeaten.sort_values("difference").index.tolist(), 4)
         text += (
-            f" is significantly ahead of {len(models) - len(unbeaten) or 'none'} of the"
-            f" {counted(len(models), 'other model')}"
-        ) + (f", but not of {rivals}." if len(unbeaten) < len(models) else ".")
+            f" is significantly ahead of {len(models) - len(unbeaten)} of the"
+            f" {counted(len(models), 'other model')}, but not of {rivals}."
+        )
     if PANEL in table.index and pd.notna(p := table.p_holm[PANEL]):
         side = "is ahead of" if table.difference[PANEL] > 0 else "falls short of"
         text += f" It {side if p < ALPHA else 'does not differ significantly from'} the panel"
-        text += f" (corrected {p_phrase(p)})."
+        text += f" ({p_phrase(table.p[PANEL])}; corrected, {p_phrase(p)})."
     return text
 
 
-def leader_table(standings: Standings, slug: str) -> Table:
-    leader = ranking.leader_of(standings)
-    others = [standings.names[m] for m in [*standings.with_panel, *standings.featured[1:]]]
-    frame, columns = pd.DataFrame({"other": others}), [Column("other", "Against")]
-    for score in standings.scored.task.scores:
-        found = standings.against(leader, score).loc[others]
-        for end in ("", "_low", "_high"):
-            frame[score + end] = found["difference" + end].to_numpy()
-        frame[f"{score}_p_holm"] = found.p_holm.to_numpy()
-        heading = SCORE_TITLES[score] + ", points" * score.endswith("_match")
-        columns += [
-            Column(score, heading, difference_format(score)),
-            Column(f"{score}_p_holm", "p", p_value),
-        ]
-    frame["judgments"] = found.judgments.to_numpy()
-    if frame.judgments.nunique() > 1:
-        columns.append(Column("judgments", "Judgments", whole))
-    note = "Brackets hold 95% intervals, and p values have Holm's correction."
-    return Table(slug, f"{standings.names[leader]} minus each other model", frame, columns, note)
+def _rivals(standings: Standings, leader: int) -> list[int]:
+    return [model for model in [*standings.with_panel, *standings.featured] if model != leader]
+
+
+def leader_table(standings: Standings, place: int) -> Table:
+    score, leader = standings.scored.task.scores[place], standings.ranked(place)[0]
+    others = [standings.names[model] for model in _rivals(standings, leader)]
+    unit = ", points" * score.endswith("_match")
+    columns = [
+        Column("other", "Against"),
+        Column("difference", f"Difference{unit}", difference_format(score)),
+        Column("p", "p", p_value),
+        Column("p_holm", "Corrected p", p_value),
+        Column("judgments", "Judgments", whole),
+    ]
+    title = f"{SCORE_TITLES[score]}: {standings.names[leader]} minus the others"
+    frame = standings.against(leader, score).loc[others].reset_index()
+    return Table(f"leader_{score}", title, frame, columns, folded=True)
+
+
+def _draw(standings: Standings, figure: Figure) -> None:
+    leader, scores = ranking.leader_of(standings), standings.scored.task.scores
+    rivals, axes = _rivals(standings, leader), panels(figure, len(scores))
+    names = [standings.names[model] for model in rivals]
+    colours = [INK if model == standings.panel else ACCENT for model in rivals]
+    for place, (each, score) in enumerate(zip(axes, scores, strict=True)):
+        gaps = [standings.difference(np.array([leader]), np.array([m]), place)[0] for m in rivals]
+        significant = standings.against(leader, score).p_holm[names] < ALPHA
+        fills = np.where(significant, colours, "white").tolist()
+        draw_estimates(each, Estimate.stack(gaps), colours, fills)
+        each.axvline(0, color=INK, linewidth=0.7)
+        each.set_title(SCORE_TITLES[score] + ", points" * score.endswith("_match"))
+        set_ticks(each.xaxis, difference_format(score))
+    name_rows(axes, names)

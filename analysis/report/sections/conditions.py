@@ -13,8 +13,8 @@ from analysis.report.drawing import Chart, draw_estimates, name_rows, panels, se
 from analysis.report.evidence import Evidence
 from analysis.report.formats import (
     change,
+    counted,
     hundredths,
-    listed,
     p_phrase,
     p_value,
     percent,
@@ -118,6 +118,7 @@ def _differences(names: list[str], measures: list[Column], found: Estimate, task
         Column("other", "Minus"),
         Column("measure", "Measure"),
         Column("difference", "Difference", change),
+        Column("p", "p", p_value),
         Column("p_holm", "Corrected p", p_value),
     ]
     note = "Differences of shares are fractions."
@@ -131,13 +132,15 @@ def _verdict(tests: pd.DataFrame, task: str) -> str:
             f" and {MIN_UNITS} patterns."
         )
     found = [
-        f"{row['measure']} is {'higher' if row['difference'] > 0 else 'lower'} in"
-        f" “{row['condition']}” than in “{row['other']}” ({p_phrase(row['p_holm'])})"
+        f"{row['measure']}: {'higher' if row['difference'] > 0 else 'lower'} in"
+        f" “{row['condition']}” than in “{row['other']}” ({p_phrase(row['p_holm'])})."
         for row in tests[tests.p_holm < ALPHA].sort_values("p").to_dict("records")
     ]
     if not found:
         return f"For {task}, no difference between conditions is significant after correction."
-    return f"For {task}, after correction: {listed(found, 4)}."
+    return f"For {task}, {counted(len(found), 'difference')} survived correction. " + " ".join(
+        found[:4]
+    )
 
 
 def _draw(names: list[str], measures: list[Column], found: Estimate, figure: Figure) -> None:

@@ -38,10 +38,11 @@ INTERACTIONS = [
 METHOD = (
     "Tables 6 to 12 of the paper. A five-way repeated-measures ANOVA on matches, with patterns as"
     " subjects and the people taken as fixed. If patterns were judged unequally often, each one's"
-    " matches are scaled to the mean number of judgments. p values have the Greenhouse-Geisser"
-    " correction, and then Holm's over all effects. The paper treated a pattern's 48 scores as"
-    " independent; that form is given for comparison only. Peaks cannot matter when all dots have"
-    " the same neighbour distance, so every effect of peaks has a twin with neighbour."
+    " matches are scaled to the mean number of judgments. p has the Greenhouse-Geisser"
+    " correction (ε), and Holm p is also corrected for all effects. The paper took a pattern's"
+    " 48 scores as independent; that form is given for comparison only. Peaks cannot matter when"
+    " all dots have the same"
+    " neighbour distance, so every effect of peaks has a twin with neighbour."
 )
 COLUMNS = [
     Column("effect", "Effect"),
@@ -50,7 +51,8 @@ COLUMNS = [
     Column("ms", "MS", tenths),
     Column("f", "F", hundredths),
     Column("epsilon", "ε", hundredths),
-    Column("p_holm", "Corrected p", p_value),
+    Column("p", "p", p_value),
+    Column("p_holm", "Holm p", p_value),
     Column("partial_eta_squared", "Partial η²", hundredths),
     Column("pooled_f", "1993 F", hundredths),
     Column("pooled_p", "1993 p", p_value),
@@ -132,10 +134,13 @@ def _main_effects(main: pd.DataFrame, shares: Floats) -> str:
         parts.append(
             f"{row['effect'].capitalize()}: {levels[best]} matches {percent(means[best])} and"
             f" {levels[worst]} {percent(means[worst])}, F({df}) = {hundredths(row['f'])},"
-            f" {p_phrase(row['p_holm'])}."
+            f" corrected {p_phrase(row['p_holm'])}."
         )
-    if others := main.effect[~(main.p_holm < ALPHA)].tolist():
-        parts.append(f"There is no significant main effect of {listed(others)}.")
+    rest = main[~(main.p_holm < ALPHA)]
+    if weak := rest.effect[rest.p < ALPHA].tolist():
+        parts.append(f"Significant only before Holm's correction: {listed(weak)}.")
+    if absent := rest.effect[~(rest.p < ALPHA)].tolist():
+        parts.append(f"There is no significant main effect of {listed(absent, last='or')}.")
     return " ".join(parts)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy.stats import rankdata
 
 from analysis.pairs import Floats
 from analysis.report.drawing import ACCENT, Chart, panels, set_ticks
@@ -31,9 +32,15 @@ def describe(evidence: Evidence) -> Findings:
     require(len(patterns), 1, *SHARED)
     classes, names = size_classes(patterns.dots)
     by_size = patterns.groupby(classes)
-    frame = by_size.goodness.agg(patterns="size", lowest="min", highest="max")
-    frame.insert(0, "dots", names)
-    frame["goodness"] = by_size.judgments.sum() / by_size.distinct.sum()
+    frame = pd.DataFrame(
+        {
+            "dots": names,
+            "patterns": by_size.size(),
+            "goodness": by_size.judgments.sum() / by_size.distinct.sum(),
+            "lowest": by_size.goodness.min(),
+            "highest": by_size.goodness.max(),
+        }
+    )
     text = (
         "On average, one distinct grouping of a pattern was given"
         f" {hundredths(patterns.judgments.sum() / patterns.distinct.sum())} times. For single"
@@ -61,14 +68,16 @@ def relate_to_fit(evidence: Evidence) -> Findings:
     shares = found.shares[known]
     plain = np.array([correlation(goodness, each) for each in shares.T])
     held = np.array([correlation(goodness, each, dots) for each in shares.T])
+    ranked = np.array([correlation(rankdata(goodness), rankdata(each)) for each in shares.T])
     if np.isnan(plain).all():
         raise TooLittleDataError("Goodness or the matches do not vary, so nothing can correlate.")
     text = (
         f"Over {len(goodness):,} patterns, goodness correlates with a variant's matches at"
-        f" r = {span(plain[np.isfinite(plain)], hundredths)}."
+        f" r = {_spread(plain)}."
     )
     if np.isfinite(held).any():
-        text += f" With size held fixed, r = {span(held[np.isfinite(held)], hundredths)}."
+        text += f" With size held fixed, it is {_spread(held)}."
+    text += f" On ranks, which an extreme pattern moves less, it is {_spread(ranked)}."
     order, matches = np.argsort(-goodness, kind="stable"), found.evened[known]
     better, worse = (matches[half] for half in np.array_split(order, 2))
     verdict, halves = _halves(better, worse)
@@ -81,9 +90,14 @@ def relate_to_fit(evidence: Evidence) -> Findings:
         [
             grid_table("goodness_correlations", "Correlation with goodness", plain, hundredths),
             grid_table("goodness_partial", "The same with size held fixed", held, hundredths),
+            grid_table("goodness_ranks", "The same on ranks", ranked, hundredths),
             halves,
         ],
     )
+
+
+def _spread(correlations: Floats) -> str:
+    return span(correlations[np.isfinite(correlations)], hundredths)
 
 
 def _halves(better: Floats, worse: Floats) -> tuple[str, Table]:
@@ -101,8 +115,9 @@ def _halves(better: Floats, worse: Floats) -> tuple[str, Table]:
         ]
     high, low = frame.better_p_holm < ALPHA, frame.worse_p_holm < ALPHA
     text = (
-        f"Of {len(frame)} effects in the factor ANOVA, {high.sum()} are significant on the"
-        f" {len(better)} better patterns and {low.sum()} on the {len(worse)} worse ones."
+        f"Of {len(frame)} effects in the factor ANOVA, {high.sum() or 'none'} reached corrected"
+        " significance on the"
+        f" {len(better)} better patterns and {low.sum() or 'none'} on the {len(worse)} worse ones."
     )
     if (high & low).any():
         text += f" Both halves show {listed(frame.effect[high & low].tolist(), 4)}."

@@ -20,12 +20,13 @@ def describe(evidence: Evidence) -> Findings:
     surface = "was continuous, with no grid"
     if options.grid:
         surface = f"was sampled on a grid of {options.grid[0]} × {options.grid[1]} whole positions"
-    weights = "weights fitted for this study" if options.weights else "its shipped weights"
+    weights = (
+        "weights fitted for this study" if options.weights else "the weights that come with it"
+    )
     text = [
         "A score is a mean over judgments, repeats included. A single circled dot is a stray, and"
         f" for the adjusted Rand index (ARI) each stray is a group of its own. CODE's surface"
-        f" {surface}. The cohesion model used {weights}, and is cross-validated on any patterns"
-        " that they were fitted to.",
+        f" {surface}. The cohesion model used {weights}.",
         f"Intervals come from {RESAMPLES:,} resamples (seed {evidence.seed}) that draw people and"
         " patterns independently, so they allow for both being samples. This pigeonhole bootstrap"
         " errs on the wide side. They are percentile intervals, widened for small samples, and need"

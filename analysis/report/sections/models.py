@@ -16,7 +16,8 @@ METHOD = (
     " candidate, and single-guess ARI is that with the model's one guess: 1 for the same grouping,"
     " about 0 by chance. The first two favour models with more candidates. The panel predicts each"
     " person from everyone else. It improves with more people, so it is a low estimate of the"
-    " ceiling, and a model can pass it."
+    " ceiling, and a model can pass it. The weights of cohesion are fitted to people's judgments;"
+    " on the patterns that they were fitted to, it is cross-validated by pattern."
 )
 
 
@@ -54,8 +55,8 @@ def _panel(evidence: Evidence) -> str:
     if not standings.with_panel:
         return "There is no panel to compare with, because no pattern has two people's judgments."
     text = (
-        f"Other people's answers match {ranking.stated(standings, standings.panel)} of judgments,"
-        f" and their single guess reaches {ranking.stated(standings, standings.panel, 2)}."
+        f"The panel of other people matches {ranking.stated(standings, standings.panel)} of"
+        f" judgments, and its single guess reaches {ranking.stated(standings, standings.panel, 2)}."
     )
     if (patterns.people <= patterns.dots).mean() > 0.5:
         text += (

@@ -36,8 +36,8 @@ def analyse(evidence: Evidence) -> Findings:
         *ranking.score_columns(SCORES),
     ]
     text = (
-        f"A person's mean number of groups is {span(table.groups, hundredths)}, and {name} matches"
-        f" {span(table.exact_match.dropna(), percent)} of one person's judgments."
+        f"Depending on the person, a judgment has {span(table.groups, hundredths)} groups on"
+        f" average, and {name} matches {span(table.exact_match.dropna(), percent)} of judgments."
     )
     chart = Chart("people", "How people differ.", partial(_draw, table, name), 2.4)
     return Findings(
@@ -72,7 +72,7 @@ def _draw(table: pd.DataFrame, leader: str, figure: Figure) -> None:
     axes = panels(figure, len(shown), sharey=True)
     for each, key in zip(axes, shown, strict=True):
         counts, edges = np.histogram(table[key].dropna().round(6), "sturges")
-        each.stairs(counts, edges, fill=True, color=ACCENT, alpha=0.75)
+        each.bar(edges[:-1], counts, np.diff(edges), align="edge", color=ACCENT, alpha=0.75, ec="w")
         each.set_xlabel(titles[key])
         set_ticks(each.xaxis, percent if key == "exact_match" else None)
     axes[0].set_ylabel("People")

@@ -5,13 +5,22 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy.stats import spearmanr
 
 from analysis.pairs import Floats
 from analysis.pictures.canvas import INK, MUTED, PALETTE
 from analysis.report import ranking
 from analysis.report.drawing import ACCENT, Chart, label, panels, set_ticks
 from analysis.report.evidence import Evidence, require
-from analysis.report.formats import SCORE_TITLES, percent, score_format, span, whole
+from analysis.report.formats import (
+    SCORE_TITLES,
+    hundredths,
+    p_phrase,
+    percent,
+    score_format,
+    span,
+    whole,
+)
 from analysis.report.result import Column, Findings, Table
 from analysis.scores import SCORES
 from analysis.standings import Standings
@@ -19,6 +28,7 @@ from analysis.statistics.bootstrap import MIN_UNITS, Estimate
 from grouping.code.variants import VARIANTS
 
 MAX_SIZES = 10
+MIN_PATTERNS_FOR_TREND = 10
 VARIANT_MEAN = "mean of CODE variants"
 METHOD = (
     "Figure 10 of the paper, which shows the best variant and the mean of all 48. The number of"
@@ -50,6 +60,8 @@ def analyse(evidence: Evidence) -> Findings:
     centres = dots.groupby(classes).mean().to_numpy()
     colours = {name: colour for name, (colour, _) in series.items()}
     caption = "Scores by number of dots, with 95% intervals where the data allow them."
+    if found.units.max() < MIN_UNITS:
+        caption = "Scores by number of dots. No size has enough data for an interval."
     chart = Chart("size", caption, partial(_draw, centres, found, colours), 3.4)
 
     frame = pd.DataFrame({"dots": names, "patterns": np.bincount(classes)})
@@ -59,16 +71,26 @@ def analyse(evidence: Evidence) -> Findings:
         columns.append(Column(name, name, percent))
     shares = found.mean[:, 0, 0]
     first, last = np.flatnonzero(np.isfinite(shares))[[0, -1]]
-    text = (
-        f"{next(iter(series))} matches {percent(shares[first])} of judgments at {names[first]}"
-        f" dots, and {percent(shares[last])} at {names[last]}."
-    )
+    text = f"{next(iter(series))} matches {percent(shares[first])} of judgments at {names[first]}"
+    text += " dots" + f", and {percent(shares[last])} at {names[last]}" * int(last > first) + "."
     return Findings(
-        [text, *ranking.caveats(standings)],
+        [text + _trend(standings, dots.to_numpy()), *ranking.caveats(standings)],
         METHOD,
         [chart],
         [Table("size", "Exact matches by number of dots", frame, columns, folded=True)],
         {"scores_by_size": lambda: ranking.breakdown(standings.scored, "dots", names, group)},
+    )
+
+
+def _trend(standings: Standings, dots: np.ndarray) -> str:
+    scored, leader = standings.scored, ranking.leader_of(standings)
+    ran = scored.covered[:, leader]
+    dots, shares = dots[ran], scored.sums[ran, leader, 0] / scored.sizes[ran]
+    if len(dots) < MIN_PATTERNS_FOR_TREND or not (np.ptp(dots) and np.ptp(shares)):
+        return ""
+    rho, p = spearmanr(dots, shares)
+    return (
+        f" Over {len(dots):,} patterns, Spearman's ρ with size is {hundredths(rho)}, {p_phrase(p)}."
     )
 
 
@@ -82,7 +104,7 @@ def _series(standings: Standings) -> dict[str, tuple[str, np.ndarray]]:
     series = {ranking.marked_name(standings, m): (c, values[:, m]) for m, c in chosen.items()}
     if variants:
         total = sum((values[:, model] for model in variants[1:]), values[:, variants[0]])
-        series[VARIANT_MEAN] = (MUTED, total / len(variants))
+        series[VARIANT_MEAN] = (MUTED, (total / len(variants)).astype(np.float32))
     return series
 
 

@@ -29,10 +29,9 @@ def with_ranking(own: Findings, evidence: Evidence, standings: Standings, slug: 
     if standings.leader is None:
         return replace(own, text=[*own.text, "No model has a prediction for these answers."])
     text, tables = [], ranking.ranking_tables(standings, slug)
-    if comparisons.can_compare(standings):
+    if ranking.can_compare(standings):
         text.append(comparisons.verdict(standings, 0))
-        table = comparisons.leader_table(standings, f"{slug}_leader_comparisons")
-        tables.append(replace(table, folded=True))
+        tables.append(comparisons.leader_table(standings, 0))
     return Findings(
         [*own.text, *text, *ranking.caveats(standings)],
         own.method,

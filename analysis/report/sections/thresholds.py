@@ -42,7 +42,8 @@ PEOPLE_METHOD = (
     " of thresholds, so it is given as the level's rank among the pattern's levels, from 0 (the"
     " highest threshold) to 1 (the lowest). The first row is the paper's analysis. People match on"
     " different patterns, and may repeat an answer, so the second row takes each person's mean"
-    " rank on a pattern, less that pattern's mean. ω² is η² without its upward bias."
+    " rank on a pattern and enters patterns first; its effect sizes are partial. ω² is η² without"
+    " its upward bias."
 )
 
 
@@ -113,13 +114,9 @@ def by_person(evidence: Evidence) -> Findings:
     if plain is None:
         raise TooLittleDataError("No person's matched thresholds vary, so there is no test.")
     rows = [{"ranks": "As matched", **asdict(plain)}]
-    once = found.groupby(["pattern", "person"])["rank"].mean()
-    once = once[once.groupby("pattern").transform("size") > 1]
-    centred = once - once.groupby("pattern").transform("mean")
-    if len(once) and (
-        relative := one_way_anova(centred.to_numpy(), once.index.get_level_values(1).to_numpy())
-    ):
-        rows.append({"ranks": "Relative to the pattern", **asdict(relative)})
+    once = found.groupby(["pattern", "person"], as_index=False).agg(rank=("rank", "mean"))
+    if adjusted := one_way_anova(once["rank"].to_numpy(), once.person, once.pattern):
+        rows.append({"ranks": "Adjusted for pattern", **asdict(adjusted)})
     text = (
         f"Under {best}, differences between people account for {percent(plain.eta_squared)} of the"
         f" variance in {len(found):,} matched thresholds (ω² = {thousandths(plain.omega_squared)}),"

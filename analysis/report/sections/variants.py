@@ -97,7 +97,7 @@ def against_chance(evidence: Evidence) -> Findings:
         "Table 4 of the paper. For each pattern and variant, a one-sided binomial test of the"
         " matches, with the variant's levels divided by all possible groupings (the Bell number) as"
         " the chance of one. Only each person's first judgment counts, since repeats are not"
-        " independent. This is a weak standard: from about 12 dots on, one match is enough."
+        " independent. This is a weak standard: on a large pattern, one match is enough."
     )
     table = grid_table("chance", "Patterns on which the variant beats chance", passed, whole)
     return Findings([text, found.caveat], method, tables=[table])
@@ -157,9 +157,8 @@ def against_original(evidence: Evidence) -> Findings:
     table = table.drop(ORIGINAL_PLACE).sort_values("difference", ascending=False, kind="stable")
     signs = table.rank_biserial[table.p < ORIGINAL_ALPHA]
     text = (
-        f"At α = .001, {(signs > 0).sum()} of the other {len(table)} variants match more judgments"
-        f" than the original and {(signs < 0).sum()} match fewer;"
-        f" {len(table) - len(signs)} do not differ significantly."
+        f"Of the other {len(table)} variants, {(signs > 0).sum() or 'none'} matched significantly"
+        f" more judgments than the original at α = .001, and {(signs < 0).sum() or 'none'} fewer."
     )
     method = (
         "Two-sided Wilcoxon signed-rank tests over patterns, on the share of judgments matched, at"
