@@ -9,18 +9,14 @@ from grouping.voronoi.arrays import (
     Floats,
     Indices,
     Mask,
-    least_of_each,
     means,
     padded,
 )
-from grouping.voronoi.gaps import LEAST_EVENNESS, close_gaps
+from grouping.voronoi.gaps import close_gaps
 from grouping.voronoi.geometry import Geometry
 from grouping.voronoi.outline import Outline, bends, covered, evenness, patches
 from grouping.voronoi.partition import NEAR_SPACING
-
-LEAST_GABRIEL = 0.9
-CORNER_CONTEXT = 3
-CORNER_DEVIATIONS = 3
+from grouping.voronoi.smoothing import smoothing
 
 
 def fill(
@@ -41,10 +37,10 @@ def fill(
         filled |= _bars(geometry, owned & ~filled, border)
     if "corners" not in without and filled.any():
         filled[_corners(geometry, filled, owned)] = True
-    if "merging" not in without:
-        filled |= _cracks(geometry, filled, owned)
     if "smoothing" not in without and filled.any():
-        filled[_smoothing(geometry, filled, owned)] ^= True
+        filled[smoothing(geometry, filled, owned)] ^= True
+    if "cracks" not in without:
+        filled |= _cracks(geometry, filled, owned)
     return filled
 
 
@@ -92,39 +88,16 @@ def _cracks(geometry: Geometry, filled: Mask, owned: Mask) -> Mask:
     bridges = owned & _all_edges(geometry, firm & mesh.both_ends(covered(mesh, filled)))
     spacing = means(mesh.edges[firm].ravel(), mesh.lengths[firm].repeat(2), len(mesh.sites))
     usual = (spacing[mesh.edges[:, 0]] + spacing[mesh.edges[:, 1]]) / 2
-    short = (mesh.lengths < NEAR_SPACING * usual - TIE) & (firm | ~mesh.hull_edges)
-    narrow = owned & _all_edges(geometry, short)
-    exposed = covered(mesh, ~(narrow | filled)) | mesh.hull_sites
+    narrow = owned & _all_edges(geometry, mesh.lengths < NEAR_SPACING * usual - TIE)
+    exposed = covered(mesh, ~_peeled(geometry, narrow | filled, filled)) | mesh.hull_sites
     return bridges | ~_all_edges(geometry, mesh.both_ends(exposed))
 
 
-def _smoothing(geometry: Geometry, filled: Mask, owned: Mask) -> Indices:
-    """For each sharp corner, the triangle whose gain or loss smooths the contour most."""
-    mesh, outline = geometry.mesh, Outline(geometry.mesh, filled)
-    sharp = np.flatnonzero(_sharp(outline))
-    # Either edge at the corner can be led through the apex outside it, or the one inside.
-    places = np.tile(np.concatenate([sharp, outline.before[sharp]]), 2)
-    outward = np.arange(len(places)) < 2 * len(sharp)
-    sides = outline.spokes[places] ^ outward
-    sites = mesh.tails[outline.spokes[outline.window(2, 3)[:, places]]]
-    apex = mesh.apexes[sides]
-    on_contour = np.bincount(mesh.tails[outline.spokes], minlength=len(mesh.sites)) > 0
-    allowed = padded(owned)[mesh.faces[sides]] & ~on_contour[apex]
-    for wing in mesh.following[sides], mesh.preceding[sides]:
-        allowed &= geometry.firm[wing >> 1] & (geometry.gabriel[wing >> 1] >= LEAST_GABRIEL)
-    old, new = mesh.sites[sites], mesh.sites[np.insert(sites, 3, apex, axis=0)]
-    gains = bends(old).sum(axis=0) - bends(new).sum(axis=0)
-    good = np.flatnonzero(allowed & (gains > TIE) & (evenness(new) >= LEAST_EVENNESS))
-    chosen: Indices = mesh.faces[sides[good[least_of_each(np.tile(sharp, 4)[good], -gains[good])]]]
-    return chosen
-
-
-def _sharp(outline: Outline) -> Mask:
-    """Whether the turn at each spoke's tail stands out from those on both sides (report, A.7)."""
-    directions = outline.mesh.directions[outline.spokes]
-    turns = np.abs(np.angle(directions * directions[outline.before].conjugate()))
-    around = turns[outline.window(CORNER_CONTEXT, CORNER_CONTEXT)]
-    sides = np.stack([around[:CORNER_CONTEXT], around[-CORNER_CONTEXT:]], axis=1)
-    usual = sides.mean(axis=0) + CORNER_DEVIATIONS * sides.std(axis=0)
-    sharp: Mask = turns > usual.max(axis=0) + 1e3 * TIE
-    return sharp
+def _peeled(geometry: Geometry, chosen: Mask, kept: Mask) -> Mask:
+    """The chosen triangles, less those open to the outside through weak edges, unless `kept`."""
+    mesh, inside = geometry.mesh, padded(chosen)
+    weak = np.flatnonzero(~geometry.firm.repeat(2) & padded(chosen & ~kept)[mesh.faces])
+    own, beyond = mesh.faces[weak], mesh.faces[weak ^ 1]
+    while (open_to_outside := inside[own] & ~inside[beyond]).any():
+        inside[own[open_to_outside]] = False
+    return inside[:-2]

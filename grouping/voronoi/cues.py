@@ -4,8 +4,6 @@ Each gives links (k, 2) between tokens. The first four label edges of the adjace
 break, and keep them in a tie.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from grouping.voronoi.arrays import (
@@ -21,6 +19,7 @@ from grouping.voronoi.arrays import (
     likeness,
     maxima,
     means,
+    minima,
 )
 from grouping.voronoi.curves import gaps
 from grouping.voronoi.geometry import measure
@@ -31,6 +30,8 @@ from grouping.voronoi.tokens import Tokens
 
 ELONGATED = 0.5
 FEWEST_IN_LINE = 3
+# Keeps two nearly perfect continuations from ruling each other out.
+LEAST_FLAW = 0.1
 
 
 def adjacency(mesh: Graph, tokens: Tokens) -> Graph:
@@ -64,15 +65,18 @@ def by_size(graph: Graph, tokens: Tokens) -> Indices:
 
 
 def by_curve(graph: Graph, tokens: Tokens) -> Indices:
-    """Links that are short for their surroundings, and that another link carries on from."""
+    """Short links that another carries on from, unless they run into the side of a better curve."""
     counts, second = graph.companions
     first = np.arange(len(counts)).repeat(counts)
-    straightness = -dot(graph.directions[first], graph.directions[second])
-    onward = np.maximum(maxima(first >> 1, straightness, len(graph.edges)), 0)
-    score = all_of((1 + _nearness(graph, tokens)[1]) / 2, onward)
-    problem = product_rule(graph, score, 1 - score)
-    both = problem.support[0] * (1 + straightness) / 2
-    return _kept(graph, replace(problem, support=(both, *problem.support[1:])))
+    short = 1 + _nearness(graph, tokens)[1].repeat(2)
+    straight = -dot(graph.directions[first], graph.directions[second])
+    onward = np.maximum(
+        maxima(first, all_of(straight, short[first], short[second]), len(counts)), 0
+    )
+    flaw = 1 - onward + LEAST_FLAW
+    unrivalled = minima(graph.tails, flaw, len(tokens))[graph.tails] / flaw
+    score = all_of(any_of(onward[::2], onward[1::2]), unrivalled[::2], unrivalled[1::2])
+    return _kept(graph, product_rule(graph, score, 1 - score))
 
 
 def by_terminators(tokens: Tokens, clusters: Indices) -> Indices:
@@ -95,7 +99,9 @@ def _nearness(graph: Graph, tokens: Tokens) -> tuple[Floats, Floats]:
     """Each edge's length for its tokens' size, and how far that falls short of its neighbours'."""
     counts, others = graph.edge_neighbours
     distance = np.maximum(graph.lengths, TIE) / tokens.major[graph.edges].sum(axis=1)
-    usual = means(np.arange(len(counts)).repeat(counts), distance[others], len(counts))
+    # A plain mean would let one remote token make all the others seem near.
+    closeness = means(np.arange(len(counts)).repeat(counts), distance[others] ** -2, len(counts))
+    usual = np.where(counts > 0, np.maximum(closeness, TIE**4) ** -0.5, distance)
     return distance, _shortfall(distance, usual)
 
 

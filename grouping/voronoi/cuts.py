@@ -10,12 +10,12 @@ from grouping.voronoi.arrays import Indices, sums
 
 @dataclass(frozen=True, eq=False)
 class Cut:
-    """A partition of the sites, numbered from 0, that these `cues` made of the cut `base`.
+    """A partition of the sites, numbered from 0, that this `cue` made of the cut `base`.
 
     Its groups are unions of the base's, or parts of them. `level` counts rounds of token grouping.
     """
 
-    cues: tuple[str, ...]
+    cue: str
     groups: Indices
     base: "Cut | None" = None
     level: int = 0
@@ -25,7 +25,7 @@ class Cut:
         return int(self.groups.max()) + 1
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     """A set of `dots`, every cue that made it, and the smaller nodes that it was made of or into.
 
@@ -75,7 +75,7 @@ class _Builder:
             self.links[self.known[parent], self.known[child]] = None
 
     def _create(self, cut: Cut, sites: np.ndarray) -> None:
-        """Credit the cut's cues with its groups at these sites."""
+        """Credit the cut's cue with its groups at these sites."""
         dots = np.flatnonzero(sites[self.site_of])
         groups = cut.groups[self.site_of[dots]]
         dots, sizes = dots[np.argsort(groups, kind="stable")], np.bincount(groups)
@@ -86,4 +86,4 @@ class _Builder:
         ):
             if key not in self.known:
                 self.known[key] = Node(dots[start:end])
-            self.known[key].cues.update(cut.cues)
+            self.known[key].cues.add(cut.cue)

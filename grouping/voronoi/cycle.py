@@ -31,40 +31,38 @@ def climb(lowest: LowestLevel, ground: Cut, without: Collection[str]) -> tuple[C
         tokens = fit(mesh.sites, outer, lowest.groups)
     else:
         tokens = fit_and_split(lowest.geometry, outer, lowest.groups)
-    pieces = base = Cut(("splitting",), tokens.groups, ground)
+    pieces = base = Cut("splitting", tokens.groups, ground)
     levels: list[Level] = []
     while len(levels) < (1 if "cycle" in without else MAX_LEVELS):
         cuts = [
-            Cut(names, clusters[tokens.groups], base, len(levels) + 1)
-            for names, clusters in _groupings(mesh, tokens, without).items()
+            Cut(cue, clusters[tokens.groups], base, len(levels) + 1)
+            for cue, clusters in _groupings(mesh, tokens, without).items()
             if clusters.max() + 1 < len(tokens)
         ]
         levels.append(Level(tokens, cuts))
-        if not cuts or cuts[0].cues != ("proximity",):
+        if not cuts or cuts[0].cue != "proximity":
             break
         base, tokens = cuts[0], fit(mesh.sites, outer, cuts[0].groups)
     return pieces, levels
 
 
-def _groupings(
-    mesh: Graph, tokens: Tokens, without: Collection[str]
-) -> dict[tuple[str, ...], Indices]:
+def _groupings(mesh: Graph, tokens: Tokens, without: Collection[str]) -> dict[str, Indices]:
     """Each token's cluster, by cue. Curves and terminators are sought within proximity's."""
     count = len(tokens)
     if count == 1:
         return {}
     graph, near = cues.adjacency(mesh, tokens), np.zeros(count, np.intp)
-    found: dict[tuple[str, ...], Indices] = {}
+    found: dict[str, Indices] = {}
     if "proximity" not in without:
-        near = found["proximity",] = components(count, cues.by_proximity(graph, tokens))
+        near = found["proximity"] = components(count, cues.by_proximity(graph, tokens))
     for name, cue in ("orientation", cues.by_orientation), ("size", cues.by_size):
         if name not in without:
-            alike = found[name,] = components(count, cue(graph, tokens))
+            alike = found[name] = components(count, cue(graph, tokens))
             if "proximity" not in without:
-                found["proximity", name] = overlay(near, alike)
+                found[f"proximity+{name}"] = overlay(near, alike)
     if "token-curves" not in without and count >= cues.FEWEST_IN_LINE:
         nearby = Graph(graph.sites, graph.edges[graph.within(near)])
-        found["token-curves",] = components(count, cues.by_curve(nearby, tokens))
+        found["token-curves"] = components(count, cues.by_curve(nearby, tokens))
     if "terminators" not in without:
-        found["terminators",] = components(count, cues.by_terminators(tokens, near))
+        found["terminators"] = components(count, cues.by_terminators(tokens, near))
     return found

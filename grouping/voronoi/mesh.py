@@ -8,7 +8,16 @@ from scipy.spatial import Delaunay, KDTree
 
 from grouping.hierarchy import normalised
 from grouping.points import Points
-from grouping.voronoi.arrays import Indices, Mask, Vectors, as_rows, cross, minima, padded
+from grouping.voronoi.arrays import (
+    Indices,
+    Mask,
+    Vectors,
+    as_rows,
+    components,
+    cross,
+    minima,
+    padded,
+)
 from grouping.voronoi.graph import Graph
 
 # Dots nearer than this share of the pattern's extent are copies: Qhull cannot tell them apart.
@@ -19,6 +28,8 @@ THINNEST = 1e-6
 FLATTEST = 1e-8
 # Qhull takes quadratic time over exactly cocircular dots, so it is given them this far off.
 SHAKE = 1e-12
+# SciPy's defaults, and Q7: depth first, which stays within the cache on large patterns.
+QHULL_OPTIONS = "Qbb Qc Qz Q12 Q7"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +68,8 @@ class Mesh(Graph):
         return np.unique(self.site_of, return_index=True)[1]
 
 
-def triangulate(points: Points) -> Mesh:
-    sites, site_of = _distinct(points)
+def triangulate(points: Points, resolution: float = RESOLUTION) -> Mesh:
+    sites, site_of = _distinct(points, resolution)
     along = _along_line(sites)
     if along is not None:
         triangles = rims = np.zeros((0, 3), np.intp)
@@ -67,6 +78,9 @@ def triangulate(points: Points) -> Mesh:
         sites, kept, triangles = _triangles(sites)
         site_of = kept[site_of]
         edges, rims = _edges(triangles, len(sites))
+        if not _is_sheet(len(sites), edges, rims):
+            # Near copies have led Qhull astray, so count more of them as copies.
+            return triangulate(points, 4 * resolution)
     faces, following, preceding = np.full((3, edges.size), -1)
     faces[rims] = np.arange(len(rims))[:, None]
     following[rims], preceding[rims] = rims[:, [1, 2, 0]], rims[:, [2, 0, 1]]
@@ -74,16 +88,22 @@ def triangulate(points: Points) -> Mesh:
     return Mesh(sites, edges, site_of, triangles, rims, faces, following, preceding)
 
 
-def _distinct(points: Points) -> tuple[Vectors, Indices]:
+def _distinct(points: Points, resolution: float) -> tuple[Vectors, Indices]:
     """Sorted, so that the order of the input decides nothing."""
     placed = normalised(points)[0] @ np.array([1, 1j])
     order = np.argsort(placed)
     _, first, inverse = np.unique(
-        np.round(placed[order] / RESOLUTION), return_index=True, return_inverse=True
+        np.round(placed[order] / resolution), return_index=True, return_inverse=True
     )
     site_of = np.empty_like(inverse)
     site_of[order] = inverse
     return placed[order[first]], site_of
+
+
+def _is_sheet(count: int, edges: Indices, rims: Indices) -> bool:
+    """Whether the triangles make one piece, with no hole and no fold."""
+    whole = count - len(edges) + len(rims) == 1 and not components(count, edges).any()
+    return bool(whole and np.bincount(rims.ravel()).max() == 1)
 
 
 def _along_line(sites: Vectors) -> Indices | None:
@@ -96,7 +116,7 @@ def _along_line(sites: Vectors) -> Indices | None:
 def _triangles(sites: Vectors) -> tuple[Vectors, Indices, Indices]:
     """The sites that are corners, the nearest of them to each site, and the triangles."""
     shaken = as_rows(sites) + np.random.default_rng(0).uniform(-SHAKE, SHAKE, (len(sites), 2))
-    triangles = Delaunay(shaken).simplices.astype(np.intp)
+    triangles = Delaunay(shaken, qhull_options=QHULL_OPTIONS).simplices.astype(np.intp)
     sides = sites[triangles[:, [1, 2, 0]]] - sites[triangles]
     lengths = np.abs(sides)
     sines = cross(sides[:, 0], sides[:, 1]) * lengths.max(axis=1) / lengths.prod(axis=1)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 MODULES = (
     "interior", "border", "curve", "interior-correction", "border-correction", "curve-correction",
-    "merging", "gaps", "bars", "corners", "smoothing",
+    "merging", "gaps", "bars", "corners", "cracks", "smoothing",
     "splitting", "proximity", "orientation", "size", "token-curves", "terminators", "cycle",
     "seams",
 )  # fmt: skip

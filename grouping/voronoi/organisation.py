@@ -69,7 +69,7 @@ class Organisation:
 def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
     """Run the whole grouper on (n, 2) points, `without` the `MODULES` named."""
     lowest = lowest_level(points, without)
-    ground = Cut(("lowest-level",), lowest.groups)
+    ground = Cut("lowest-level", lowest.groups)
     pieces, levels = climb(lowest, ground, without)
     by_cues = [cut for level in levels for cut in level.cuts]
     if "seams" in without:
@@ -81,9 +81,9 @@ def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
     seen = seams.cut()
     alone = strays(lowest, seen)
     groups = renumbered(np.where(alone, len(seen) + np.arange(len(seen)), seen))
-    tightened = Cut(("tightening",), overlay(groups, lowest.groups), ground)
-    guess = Cut(("seams",), groups, tightened)
-    whole = Cut(("seams",), seen, guess)
+    tightened = Cut("tightening", overlay(groups, lowest.groups), ground)
+    guess = Cut("seams", groups, tightened)
+    whole = Cut("seams", seen, guess)
     finer = list(_ladder(seams, whole, 1, "tightening"))
     coarser = list(_ladder(seams, whole, -1, "seams"))
     mixed = chain.from_iterable(zip_longest([whole, *finer], coarser, by_cues))
@@ -101,6 +101,6 @@ def _ladder(seams: Seams, base: Cut, direction: int, cue: str) -> Iterator[Cut]:
     falling = np.append(np.sort(seams.salience)[::-1], -np.inf)
     opened = np.clip(base.count - 1 + direction * np.array(STEPS), 0, len(falling) - 1)
     for threshold in dict.fromkeys(falling[opened].tolist()):
-        cut = Cut((cue,), seams.cut(threshold), base)
+        cut = Cut(cue, seams.cut(threshold), base)
         if (cut.count - base.count) * direction > 0:
             yield (base := cut)

@@ -14,7 +14,7 @@ POWER = 3
 # Even an edge that another dot blocks entirely has this much say.
 LEAST_WEIGHT = 1e-3
 # A lowest-level group is trusted if most of its dots, and at least this many, are interior or
-# evenly spaced on a curve. An edge that leaves it counts as longer.
+# evenly spaced on a curve. An edge counts as longer for each such group that it leaves.
 TRUSTED_INTERIOR = 10
 TRUSTED_BEADS = 3
 LEAVING_LENGTH = 2
@@ -24,6 +24,7 @@ RADIUS_SHARE = 0.35
 # The log of that ratio must exceed the allowances for irregular cells, few dots and few edges.
 BASELINE = -0.93
 IRREGULARITY = 1.5
+LEAST_ECCENTRICITY = 0.2
 FEW_DOTS = 2.3
 FEW_EDGES = 0.5
 
@@ -54,7 +55,7 @@ class Seams:
 def find_seams(lowest: LowestLevel) -> Seams:
     mesh, cells = lowest.geometry.mesh, lowest.geometry.cells
     weights = lowest.geometry.gabriel + LEAST_WEIGHT
-    lengths = mesh.lengths * np.where(_leaves_trusted_group(lowest), LEAVING_LENGTH, 1)
+    lengths = mesh.lengths * LEAVING_LENGTH ** _trusted_groups_left(lowest)
     nearest = minima(mesh.tails, mesh.lengths.repeat(2), len(mesh.sites))
     x, y = mesh.sites.real, mesh.sites.imag
     traits = np.ones(len(x)), np.log(nearest), np.log(cells.area) / 2, cells.eccentricity, x, y
@@ -82,14 +83,14 @@ def strays(lowest: LowestLevel, groups: Indices) -> Mask:
     return lonely
 
 
-def _leaves_trusted_group(lowest: LowestLevel) -> Mask:
+def _trusted_groups_left(lowest: LowestLevel) -> Indices:
     mesh, groups = lowest.geometry.mesh, lowest.groups
     sizes = np.bincount(groups)
     trusted = np.zeros(len(sizes), bool)
     on_curves = beads(mesh, lowest.curve)
     for regular, fewest in (lowest.interior, TRUSTED_INTERIOR), (on_curves, TRUSTED_BEADS):
         trusted |= sums(groups, regular, len(sizes)) >= np.maximum(sizes / 2, fewest)
-    return ~mesh.within(groups) & ~mesh.both_ends(~trusted[groups])
+    return np.asarray(trusted[groups][mesh.edges].sum(axis=1) * ~mesh.within(groups))
 
 
 def _contrast(joins: Joins, widths: Floats) -> Floats:
@@ -101,7 +102,7 @@ def _contrast(joins: Joins, widths: Floats) -> Floats:
     yardstick = ((1 - RADIUS_SHARE) * cell + RADIUS_SHARE * radius).mean(axis=1)
     allowance = (
         BASELINE
-        + IRREGULARITY * eccentricity.mean(axis=1)
+        + IRREGULARITY * np.maximum(eccentricity.mean(axis=1), LEAST_ECCENTRICITY)
         + FEW_DOTS / np.sqrt(sizes.min(axis=1))
         + FEW_EDGES / np.sqrt(1 + joins.weights)
     )

@@ -28,7 +28,7 @@ KEY_ROW = 16.0
 def lineage(found: Organisation) -> Canvas:
     nodes = found.nodes[-MAX_NODES:]
     canvas = Canvas(np.array([[0, 0], [SIDE, HEIGHT]]), "The largest groups of the hierarchy")
-    cues = {node: next(cue for cue in CUE_COLOURS if cue in node.cues) for node in nodes}
+    cues = {node: _leading_cue(node) for node in nodes}
     used = [cue for cue in CUE_COLOURS if cue in cues.values()]
     floor = canvas.size[1] - KEY_ROW * -(-len(used) // KEY_COLUMNS) - 4
     places = dict(zip(nodes, _layout(found, nodes, floor - MARGIN / 2), strict=True))
@@ -45,6 +45,11 @@ def lineage(found: Organisation) -> Canvas:
         text = canvas.drawing.text(cue, (x + 8, round(y + 4, 1)), font_size=12, font_family=FONT)
         canvas.drawing.add(text.fill(INK))
     return canvas
+
+
+def _leading_cue(node: Node) -> str:
+    """An overlay, such as proximity+size, counts as its second cue."""
+    return min((cue.rpartition("+")[2] for cue in node.cues), key=list(CUE_COLOURS).index)
 
 
 def _layout(found: Organisation, nodes: list[Node], bottom: float) -> np.ndarray:

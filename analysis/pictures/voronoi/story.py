@@ -110,10 +110,10 @@ def _ellipses(painter: Painter) -> Chapter:
 def _hierarchy(painter: Painter, most: int) -> Chapter:
     found = painter.found
     frames: Frames = [
-        (f"Level {cut.level}: {cut.cues[0]}", partial(painter.groups, cut, level.tokens))
+        (f"Level {cut.level}: {cut.cue}", partial(painter.groups, cut, level.tokens))
         for level in found.levels
         for cut in level.cuts
-        if len(cut.cues) == 1 and (cut.count > 1 or cut is level.cuts[0])
+        if "+" not in cut.cue and (cut.count > 1 or cut is level.cuts[0])
     ]
     top = partial(painter.groups, found.cuts[1], found.levels[0].tokens)
     return Chapter(
