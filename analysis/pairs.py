@@ -15,6 +15,8 @@ Indices = NDArray[np.intp]
 
 # Up to this size, one matrix product over all pairs of dots is the quickest way to count.
 DENSE_DOTS = 64
+# With many groupings on both sides, it stays so up to this size.
+DENSE_DOTS_IN_BULK = 400
 BLOCK_CELLS = 1 << 20
 
 
@@ -24,7 +26,7 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
-@lru_cache(maxsize=DENSE_DOTS)
+@lru_cache(maxsize=32)
 def _all_pairs(dot_count: int) -> tuple[Indices, ...]:
     return np.triu_indices(dot_count, 1)
 
@@ -48,11 +50,13 @@ def pair_counts(labels: Labels) -> Floats:
 
 def shared_pairs(ours: Labels, theirs: Labels) -> Floats:
     """(k, m): the pairs that both of two canonical groupings keep together."""
-    shared, dot_count = np.empty((len(ours), len(theirs))), ours.shape[1]
-    if dot_count <= DENSE_DOTS:
-        across = together(theirs).astype(np.float32).T
-        for block in blocks(len(ours), len(across)):
-            shared[block] = together(ours[block]).astype(np.float32) @ across
+    shared, dot_count = np.zeros((len(ours), len(theirs))), ours.shape[1]
+    if dot_count <= min(max(4 * min(shared.shape), DENSE_DOTS), DENSE_DOTS_IN_BULK):
+        first, second = _all_pairs(dot_count)
+        for block in blocks(len(first), max(shared.shape)):
+            pairs = first[block], second[block]
+            left, right = (together(each, pairs).astype(np.float32) for each in (ours, theirs))
+            shared += left @ right.T
         return shared
     their_members, their_owners = _memberships(theirs)
     their_members = their_members.T.tocsr()

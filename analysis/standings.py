@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.leaderboard import Scored
-from analysis.pairs import Indices
+from analysis.pairs import Indices, blocks
 from analysis.panel import PANEL
-from analysis.statistics.bootstrap import Bootstrap, Estimate
+from analysis.statistics.bootstrap import RESAMPLES, Bootstrap, Estimate
 from analysis.statistics.significance import holm
 from grouping.code.variants import VARIANTS
 
@@ -70,9 +70,10 @@ class Standings:
             shared = self.scored.covered[:, first] & self.scored.covered[:, second]
             by_coverage[shared.tobytes()].append((first, second))
         parts = [
-            self._compare(np.array(each), score)
+            self._compare(np.array(each[block]), score)
             for score in range(len(self.scored.task.scores))
             for each in by_coverage.values()
+            for block in blocks(len(each), 4 * RESAMPLES)
         ]
         table = pd.concat(parts, ignore_index=True)
         families = table.groupby([table.score, table.other == PANEL], sort=False)

@@ -37,7 +37,7 @@ def p_phrase(p: float) -> str:
 
 def with_interval(estimate: Estimate, form: Format) -> str:
     low, high = estimate.interval()
-    interval = f" (95% CI {form(low)} to {form(high)})" if math.isfinite(low) else ""
+    interval = f" (95% CI {form(low)} to {form(high)})" if low < high else ""
     return form(estimate.mean) + interval
 
 

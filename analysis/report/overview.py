@@ -25,9 +25,9 @@ def facts(dataset: Dataset) -> dict[str, str]:
 def notices(evidence: Evidence) -> list[str]:
     dataset = evidence.dataset
     simulated = (
-        f"Simulated data are included: {dataset.simulated:,} of"
-        f" {counted(len(dataset.people), 'participant')} are simulated or previews."
-        " These results are no evidence about people."
+        f"These results include simulated participants or previews: {dataset.simulated:,} of"
+        f" {len(dataset.people):,}."
+        " Leave them out before drawing conclusions about people."
     )
     return [simulated] * bool(dataset.simulated) + _skipped(evidence)
 

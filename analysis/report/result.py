@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from analysis.report.drawing import Chart
-from analysis.report.formats import MISSING, Format
+from analysis.report.formats import Format
 
 MAX_SHOWN_ROWS = 100
 
@@ -28,9 +28,10 @@ class Column:
         texts = [self.format(value) for value in frame[self.key]]
         if f"{self.key}_low" not in frame:
             return [[text, ""] for text in texts]
-        lows, highs = (map(self.format, frame[f"{self.key}_{end}"]) for end in ("low", "high"))
+        lows, highs = frame[f"{self.key}_low"], frame[f"{self.key}_high"]
+        # Where all judgments score alike, the bootstrap's zero width would claim a false certainty.
         return [
-            [text, "" if low == MISSING else f"[{low}, {high}]"]
+            [text, f"[{self.format(low)}, {self.format(high)}]" if low < high else ""]
             for text, low, high in zip(texts, lows, highs, strict=True)
         ]
 

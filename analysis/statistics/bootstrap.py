@@ -113,8 +113,11 @@ def _times_drawn(count: int, rng: np.random.Generator) -> NDArray[np.uint16]:
 
 def _by_presence(table: NDArray[Any], rows: Indices) -> list[tuple[Indices, list[int]]]:
     """Columns that have values on the same rows, with those rows."""
-    alike = defaultdict(list)
-    for column, missing in enumerate(np.packbits(np.isnan(table)[rows], axis=0).T):
+    if not len(rows):
+        return []
+    alike, parts = defaultdict(list), blocks(len(rows), table.shape[1])
+    packed = np.vstack([np.packbits(np.isnan(table[rows[part]]), axis=0) for part in parts])
+    for column, missing in enumerate(packed.T):
         alike[missing.tobytes()].append(column)
     found = [(rows[~np.isnan(table[rows, each[0]])], each) for each in alike.values()]
     return [(present, columns) for present, columns in found if len(present)]

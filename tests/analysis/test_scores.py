@@ -40,6 +40,11 @@ def test_ari_agrees_with_scikit_learn(size, seed):
     assert total_ari(ours, theirs, [1, 2, 5]) == pytest.approx(expected @ [1, 2, 5], abs=1e-10)
 
 
+def test_many_groupings_give_the_same_indices_as_one_at_a_time():
+    labels = random_labels(np.random.default_rng(0), 150, 250)
+    assert np.array_equal(ari(labels, labels)[:3], [ari(row, labels)[0] for row in labels[:3]])
+
+
 def test_ari_takes_any_labels_and_refuses_other_sizes():
     assert ari([[7, 7, -3, -3, 9]], [[1, 1, 2, 2, 0]]) == 1
     assert ari(np.zeros((0, 3), int), [[1, 1, 0]]).shape == (0, 1)

@@ -64,7 +64,7 @@ def verdict(standings: Standings, place: int) -> str:
     unbeaten = models[~((models.p_holm < ALPHA) & (models.difference > 0))]
     text = f"{SCORE_TITLES[score]}: {standings.names[leader]}"
     if models.empty:
-        text += " is the only model."
+        text += " is the only model with predictions."
     elif unbeaten.empty:
         text += " is significantly ahead of every other model."
     elif len(unbeaten) == len(models):

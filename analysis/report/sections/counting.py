@@ -20,7 +20,8 @@ from grouping import Prediction
 
 METHOD = (
     "A model's count is the number of groups in its single guess; strays are not counted. The"
-    " panel's is the commonest answer of the other people, averaged over tied answers."
+    " panel's is the commonest answer of the other people, averaged over tied answers. A lower"
+    " error is better. α uses each person's first answer to a pattern."
 )
 
 

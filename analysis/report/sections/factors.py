@@ -132,8 +132,8 @@ def _main_effects(main: pd.DataFrame, shares: Floats) -> str:
         best, worst = int(means.argmax()), int(means.argmin())
         df = ", ".join(f"{round(row[key] * row['epsilon'], 1):g}" for key in ("df", "error_df"))
         parts.append(
-            f"{row['effect'].capitalize()}: {levels[best]} matches {percent(means[best])} and"
-            f" {levels[worst]} {percent(means[worst])}, F({df}) = {hundredths(row['f'])},"
+            f"{row['effect'].capitalize()}: {percent(means[best])} for {levels[best]} against"
+            f" {percent(means[worst])} for {levels[worst]}, F({df}) = {hundredths(row['f'])},"
             f" corrected {p_phrase(row['p_holm'])}."
         )
     rest = main[~(main.p_holm < ALPHA)]

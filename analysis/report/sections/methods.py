@@ -30,10 +30,11 @@ def describe(evidence: Evidence) -> Findings:
         f"Intervals come from {RESAMPLES:,} resamples (seed {evidence.seed}) that draw people and"
         " patterns independently, so they allow for both being samples. This pigeonhole bootstrap"
         " errs on the wide side. They are percentile intervals, widened for small samples, and need"
-        f" {MIN_UNITS} people and {MIN_UNITS} patterns. Predictions, the panel's included, are held"
-        " fixed. A difference is tested by t, with the bootstrap's standard error and one degree of"
-        " freedom less than the number of people or of patterns, whichever is smaller. Tests are"
-        " two-sided at α = .05 unless stated, and do not allow for looking again as data arrive.",
+        f" {MIN_UNITS} people, {MIN_UNITS} patterns and some variation in the score. Predictions,"
+        " the panel's included, are held fixed.",
+        "A difference is tested by t, with the bootstrap's standard error and one degree of freedom"
+        " less than the number of people or of patterns, whichever is smaller. Tests are two-sided"
+        " at α = .05 unless stated, and do not allow for looking again as data arrive.",
         SOURCES,
     ]
     known = [grouping.model(n) for n in model_names(evidence.predictions) if n in grouping.names()]

@@ -21,7 +21,8 @@ COLOUR_NAMES = ("blue", "orange", "green", "pink")
 METHOD = (
     "A judgment's score is the share of its dots that have the predicted role. The panel predicts"
     " each dot's commonest role among the other people, averaged over ties. dotlab analyze writes"
-    " every dot's votes and consensus to tables/consensus_roles.csv."
+    " every dot's votes and consensus to tables/consensus_roles.csv. α uses each person's first"
+    " answer to a pattern."
 )
 
 
@@ -32,7 +33,7 @@ def analyse(evidence: Evidence) -> Findings:
     used = [role_votes(each.values).mean(axis=0) for each in answers]
     shares = np.sum(used, axis=0) / standings.scored.sizes.sum()
     text = [
-        f"Calling every dot {ROLES[shares.argmax()]}, the commonest role, would match"
+        f"Calling every dot “{ROLES[shares.argmax()]}”, the commonest role, would match"
         f" {percent(shares.max())}. "
         + agreement_text(krippendorff_alpha(votes, 1 - np.eye(len(ROLES))), "nominal")
     ]

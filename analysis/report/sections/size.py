@@ -42,7 +42,8 @@ def size_classes(dots: "pd.Series[int]") -> tuple[np.ndarray, list[str]]:
     """Each pattern's class, and the classes' names. Many sizes are pooled by quantile."""
     edges = np.unique(dots)
     if len(edges) > MAX_SIZES:
-        shares = np.arange(1, MAX_SIZES + 1) / MAX_SIZES
+        count = np.clip(len(dots) // MIN_UNITS, 2, MAX_SIZES)
+        shares = np.arange(1, count + 1) / count
         edges = np.unique(np.quantile(dots, shares, method="lower"))
     classes = np.searchsorted(edges, dots)
     return classes, [span(dots[classes == each]) for each in range(len(edges))]

@@ -21,7 +21,7 @@ def first_answers(answers: Answers) -> np.ndarray:
 def agreement_text(alpha: float, scale: str) -> str:
     if np.isnan(alpha):
         return "Agreement is unknown: it needs two people on a pattern, and answers that vary."
-    return f"Krippendorff's α between people is {thousandths(alpha)} ({scale}, first answers only)."
+    return f"Krippendorff's α between people is {thousandths(alpha)} ({scale} scale)."
 
 
 def with_ranking(own: Findings, evidence: Evidence, standings: Standings, slug: str) -> Findings:
@@ -35,7 +35,7 @@ def with_ranking(own: Findings, evidence: Evidence, standings: Standings, slug: 
     return Findings(
         [*own.text, *text, *ranking.caveats(standings)],
         own.method,
-        [*own.figures, ranking.ranking_chart(standings, slug)],
+        [ranking.ranking_chart(standings, slug), *own.figures],
         [*tables, *own.tables],
         own.files | ranking.breakdown_files(standings, evidence.dataset, slug),
     )

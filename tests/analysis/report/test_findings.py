@@ -45,7 +45,7 @@ def test_every_section_has_findings(study):
     report = study[2]
     assert [section.slug for section in report.sections if section.reason] == []
     assert {"counting", "roles", "conditions"} < {section.slug for section in report.sections}
-    assert "16 of 16 participants are simulated" in report.notices[0]
+    assert "simulated participants or previews: 16 of 16" in report.notices[0]
     slugs = [slug for slug, _ in report.tables()]
     assert len(slugs) == len(set(slugs))
 

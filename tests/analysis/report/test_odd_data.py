@@ -110,6 +110,7 @@ def test_one_judgment_is_scored_but_gets_no_interval():
 def test_everyone_gives_the_same_answer():
     report = checked(simulated_study([5, 8] * 7, 6, repeats=2, noise=0, tasks=ALL_TASKS))
     assert "do not vary" in report.section("factors").reason
+    assert "CI 100.0% to 100.0%" not in words(report, "models")
     assert "not significantly over any" in words(report, "comparisons")
 
 
