@@ -7,7 +7,7 @@ MODELS: list[Model] = [
         "voronoi",
         "Tuceryan and Ahuja's grouper: relaxation on Voronoi cells, then a hierarchy",
         "grouping.voronoi.predict:predict",
-        version="1",
+        version="2",
         max_dots=200_000,
     )
 ]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grouping.labels import Labels
-from grouping.voronoi.arrays import overlay, renumbered
+from grouping.voronoi.arrays import Floats, Indices, overlay, renumbered
 from grouping.voronoi.cuts import Cut, Node, nodes_of
 from grouping.voronoi.cycle import Level, climb
 from grouping.voronoi.lowest import LowestLevel, lowest_level
@@ -17,7 +17,8 @@ from grouping.voronoi.seams import Seams, find_seams, strays
 
 MAX_CANDIDATES = 60
 # How many seams more or fewer than the single guess the other cuts open.
-STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 32, 48, 72, 128, 256)
+STEPS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 32, 48, 72, 128, 256])
+NECK_STEPS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,29 +79,35 @@ def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
         )
 
     seams = find_seams(lowest)
-    seen = seams.cut()
-    alone = strays(lowest, seen)
-    groups = renumbered(np.where(alone, len(seen) + np.arange(len(seen)), seen))
-    tightened = Cut("tightening", overlay(groups, lowest.groups), ground)
-    guess = Cut("seams", groups, tightened)
-    whole = Cut("seams", seen, guess)
-    finer = list(_ladder(seams, whole, 1, "tightening"))
-    coarser = list(_ladder(seams, whole, -1, "seams"))
-    mixed = chain.from_iterable(zip_longest([whole, *finer], coarser, by_cues))
-    return Organisation(
-        lowest,
-        levels,
-        seams,
-        [ground, pieces, *by_cues, tightened, guess, whole, *finer, *coarser],
-        [guess, ground, *filter(None, mixed)],
-    )
+    tightened, guess, seen = _single_guess(lowest, seams, ground)
+    ladders = _ladders(seams, seen)
+    mixed = chain.from_iterable(zip_longest(*ladders, [seen, *by_cues]))
+    cuts = [ground, pieces, *by_cues, tightened, guess, seen, *chain.from_iterable(ladders)]
+    return Organisation(lowest, levels, seams, cuts, [guess, ground, *filter(None, mixed)])
 
 
-def _ladder(seams: Seams, base: Cut, direction: int, cue: str) -> Iterator[Cut]:
-    """Cuts that open ever more seams than `base`, or ever fewer. Equal seams open together."""
-    falling = np.append(np.sort(seams.salience)[::-1], -np.inf)
-    opened = np.clip(base.count - 1 + direction * np.array(STEPS), 0, len(falling) - 1)
+def _single_guess(lowest: LowestLevel, seams: Seams, ground: Cut) -> tuple[Cut, Cut, Cut]:
+    """The lowest level cut at the seen seams; those parts joined; and the same with the strays."""
+    groups = seams.cut(seams.salience > 0)
+    alone = len(groups) + np.arange(len(groups))
+    apart = renumbered(np.where(strays(lowest, groups), alone, groups))
+    tightened = Cut("tightening", overlay(apart, lowest.groups), ground)
+    guess = Cut("seams", apart, tightened)
+    return tightened, guess, Cut("seams", groups, guess)
+
+
+def _ladders(seams: Seams, seen: Cut) -> list[list[Cut]]:
+    """Finer cuts, coarser cuts, and finer cuts at necks."""
+    necks = np.where(seams.salience > 0, np.inf, seams.strain)
+    plans = (seams.salience, STEPS), (seams.salience, -STEPS), (necks, STEPS[:NECK_STEPS])
+    return [list(_ladder(seams, priority, seen, steps)) for priority, steps in plans]
+
+
+def _ladder(seams: Seams, priority: Floats, base: Cut, steps: Indices) -> Iterator[Cut]:
+    """Cuts that open this many seams more than `base`, or fewer. Equal seams open together."""
+    falling = np.append(np.sort(priority)[::-1], -np.inf)
+    opened = np.clip(base.count - 1 + steps, 0, len(priority))
     for threshold in dict.fromkeys(falling[opened].tolist()):
-        cut = Cut(cue, seams.cut(threshold), base)
-        if (cut.count - base.count) * direction > 0:
-            yield (base := cut)
+        groups = seams.cut(priority > threshold)
+        if groups.max() + 1 != base.count:
+            yield (base := Cut("tightening" if steps[0] > 0 else "seams", groups, base))

@@ -41,15 +41,18 @@ CURVE_SHARE = 1 / 3
 class Seams:
     """A spanning tree of the sites: each of its `links` (n − 1, 2) stands for one seam.
 
-    A seam with a positive `salience` is seen. Opening k seams leaves k + 1 components.
+    A seam with a positive `salience` is seen. `strain` is what the joining goes by: it
+    also grows with the size of both sides, so it is high at a neck. Opening k seams leaves k + 1
+    components.
     """
 
     links: Indices
     salience: Floats
+    strain: Floats
 
-    def cut(self, above: float = 0) -> Indices:
-        """Each site's component, once the seams more salient than this are open."""
-        return components(len(self.links) + 1, self.links[self.salience <= above])
+    def cut(self, opened: Mask) -> Indices:
+        """Each site's component, with these seams open."""
+        return components(len(self.links) + 1, self.links[~opened])
 
 
 def find_seams(lowest: LowestLevel) -> Seams:
@@ -63,7 +66,8 @@ def find_seams(lowest: LowestLevel) -> Seams:
     joins = join_all(mesh, weights, weights / lengths**POWER, np.column_stack([*traits, squares]))
     widths = (joins.weights / joins.pulls) ** (1 / POWER)
     salience = np.maximum(_contrast(joins, widths), _breadth(joins, widths, squares.mean()))
-    return Seams(mesh.edges[joins.links], salience.round(7))
+    strain = POWER * np.log(widths) - np.log((1 / joins.sides[..., 0]).sum(axis=1)) / 2
+    return Seams(mesh.edges[joins.links], salience.round(7), strain.round(7))
 
 
 def strays(lowest: LowestLevel, groups: Indices) -> Mask:
