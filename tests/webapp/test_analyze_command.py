@@ -83,3 +83,9 @@ def test_mistakes_are_named(tables, tmp_path):
     assert result.exit_code == 1
     assert "nowhere" in result.output
     assert not (tmp_path / "out").exists()
+
+
+def test_an_export_is_not_written_over(tables, tmp_path):
+    (tmp_path / "datapackage.json").write_text("{}")
+    assert "choose another --out" in analyze(tmp_path, "--out", tmp_path).output
+    assert not (tmp_path / "scores.csv").exists()

@@ -58,11 +58,16 @@ def analyze(
     if bool(stimuli) != bool(responses) or bool(export) == bool(stimuli):
         raise click.UsageError("give either an export's folder, or both --stimuli and --responses")
     from analysis.files.datasets import read_dataset, read_export
+    from analysis.files.packages import DESCRIPTOR
     from analysis.leaderboard import answered_patterns
     from analysis.predictions import predict_dataset
     from analysis.report import build_report
     from webapp.report_files import write_report
 
+    if (out / DESCRIPTOR).exists():
+        raise click.UsageError(
+            f"{out} is an export, with a scores.csv of its own: choose another --out"
+        )
     dataset = (
         read_dataset(stimuli, responses) if stimuli and responses else read_export(export or "")
     )

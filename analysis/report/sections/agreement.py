@@ -29,6 +29,7 @@ def analyse(evidence: Evidence) -> Findings:
     influence = evidence.agreement.copy()
     influence[:, 0] += influence[:, 0] - patterns.between_ari.to_numpy()[standings.scored.pattern]
     found = standings.bootstrap.estimate(np.column_stack([influence, np.diff(influence)]))
+    np.minimum(found.draws[0], 1, out=found.draws[0])  # doubled departures can pass the maximum
     between, within = (with_interval(found[kind], thousandths) for kind in (0, 1))
     text = [
         f"Two people's groupings of a pattern have a mean ARI of {between}."

@@ -31,7 +31,8 @@ MAX_COMPARED = 24
 METHOD = (
     "Conditions are compared within a task, by the same bootstrap over people and patterns. Holm's"
     " correction covers every pair of conditions and every measure of a task. Where conditions"
-    " showed different patterns, a difference may be due to the patterns."
+    " showed different patterns, a difference may be due to the patterns. Where they showed the"
+    " same ones, a difference can be significant although the conditions' intervals overlap."
 )
 
 

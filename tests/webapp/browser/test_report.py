@@ -1,0 +1,36 @@
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsers import serious_findings
+
+
+def assert_readable(page):
+    figures = page.locator(".report img").evaluate_all("all => all.map(each => each.naturalWidth)")
+    assert figures
+    assert all(figures)
+    page.locator("details").evaluate_all("all => all.forEach(each => { each.open = true; })")
+    assert serious_findings(page) == []
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_the_dashboard_and_the_command_give_one_report(lab, server, dashboard, new_page, tmp_path):
+    lab.study()
+    rng = np.random.default_rng(0)
+    for number in range(6):
+        lab.enter(f"person{number}").complete(groups=[rng.permutation(4)[:3].tolist()])
+    lab.catch_up()
+    dashboard.goto(f"{server.url}/studies/small/report")
+    expect(dashboard.locator("#report-agreement img")).to_be_visible()
+
+    lab.run("export", "small", "--out", tmp_path / "export")
+    lab.run("analyze", tmp_path / "export", "--out", tmp_path / "report")
+    page = new_page()
+    page.goto((tmp_path / "report/report.html").as_uri())
+    assert page.text_content(".report").split() == dashboard.text_content(".report").split()
+    exported, analysed = (pd.read_csv(tmp_path / f"{n}/scores.csv") for n in ("export", "report"))
+    assert analysed.best_ari.tolist() == pytest.approx(exported.best_ari.tolist())
+    assert_readable(dashboard)
+    assert_readable(page)
