@@ -110,6 +110,7 @@ class Painter:
     def ellipses(self, tokens: Tokens) -> Canvas:
         canvas = Canvas(self.points, f"{len(tokens):,} ellipses")
         self._ellipses(canvas, tokens, fill=ORANGE, fill_opacity=0.18, stroke=RED)
+        canvas.radius *= SMALL_DOTS
         canvas.add_dots()
         return canvas
 

@@ -113,14 +113,18 @@ def _hierarchy(painter: Painter, most: int) -> Chapter:
         (f"Level {cut.level}: {cut.cue}", partial(painter.groups, cut, level.tokens))
         for level in found.levels
         for cut in level.cuts
-        if "+" not in cut.cue and (cut.count > 1 or cut is level.cuts[0])
+        if "+" not in cut.cue and cut.count > 1
     ]
-    top = partial(painter.groups, found.cuts[1], found.levels[0].tokens)
+    first = found.levels[0]
+    top = partial(painter.groups, (first.cuts or found.cuts)[0], first.tokens)
     return Chapter(
         "Hierarchy",
         "Rival cues group the tokens, and the groups become the next tokens. The graph shows up "
         f"to {MAX_NODES} of the largest groups, coloured by the cue that made them.",
-        [*(frames[:most] or [("Nothing left to group", top)]), ("Graph", partial(lineage, found))],
+        [
+            *(frames[:most] or [("No cue parts the tokens", top)]),
+            ("Graph", partial(lineage, found)),
+        ],
     )
 
 
