@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from grouping import Nesting
 from grouping.labels import Labels
@@ -68,8 +68,10 @@ def shared_pairs(ours: Labels, theirs: Labels) -> Floats:
     return shared
 
 
-def _memberships(labels: Labels) -> tuple[sparse.csr_array, sparse.csr_array]:
+def _memberships(labels: Labels) -> tuple[Any, Any]:
     """For all groups of all rows: the (groups, n) dots in each, and the (groups, k) row of each."""
+    from scipy import sparse  # small patterns never need it, and it is large
+
     counts = labels.max(axis=1)
     rows, dots = np.nonzero(labels)
     groups = (np.cumsum(counts) - counts)[rows] + labels[rows, dots] - 1

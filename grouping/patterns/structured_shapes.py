@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
-from scipy.spatial import KDTree
 
 from grouping.points import Points
 
@@ -55,6 +54,8 @@ def union(shapes: Sequence[Shape], areas: Sequence[float]) -> Shape:
 
 def evenly(shape: Shape, count: int, rng: Generator) -> Points:
     """Dots about equally far apart: a low-discrepancy start, settled by Lloyd's method."""
+    from scipy.spatial import KDTree  # every command lists the generators, and few run one
+
     dots = shape(_spread(count, rng))
     samples = shape(_spread(max(count * SAMPLES_PER_DOT, 2_000), rng))
     for _ in range(SETTLING_ROUNDS):

@@ -5,6 +5,7 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import grouping
@@ -143,3 +144,25 @@ def test_an_impossible_search_names_its_cause(lab, query, cause):
     page = lab.admin.get(f"/studies/small/planning?{query}")
     assert cause in page.text
     assert "Searching" not in page.text
+
+
+def test_analyze_and_group_take_a_weights_file(lab, tmp_path):
+    lab.study()
+    take_part(lab)
+    weights, export = tmp_path / "weights.json", tmp_path / "export"
+    lab.run("fit", "--study", "small", "--out", weights)
+    lab.run("export", "small", "--out", export)
+    lab.run("analyze", export, "--weights", weights, "--out", tmp_path / "report")
+    shipped, refitted = (
+        pd.read_csv(folder / "scores.csv", index_col="model").single_ari["cohesion"]
+        for folder in (export, tmp_path / "report")
+    )
+    assert refitted > shipped
+
+    points = np.random.default_rng(0).integers(0, 80, (8, 2))
+    np.savetxt(tmp_path / "dots.txt", points)
+    command = ("group", tmp_path / "dots.txt", "--model", "cohesion", "--weights", weights)
+    expected = grouping.predict("cohesion", points, weights=json.loads(weights.read_text())).best
+    assert [int(line[-1]) for line in lab.run(*command).stdout.split()[1:]] == expected.tolist()
+    weights.write_text("[1]")
+    assert "weights" in lab.run(*command, status=1).output

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
-from webapp.cli.group import parse_grid
+from webapp.cli.group import parse_grid, weights_option
 
 _FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 
@@ -46,6 +47,7 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     help="Sample CODE's surface at whole coordinates, such as 80x80. An export brings its own.",
 )
 @click.option("--seed", default=0, type=click.IntRange(0), help="Seeds the bootstrap.")
+@weights_option
 def analyze(
     export: Path | None,
     stimuli: Path | None,
@@ -53,10 +55,12 @@ def analyze(
     out: Path,
     grid: tuple[int, int] | None,
     seed: int,
+    weights: dict[str, Any] | None,
 ) -> None:
     """Compare every model with people's judgments, from an export or from two tables."""
     if bool(stimuli) != bool(responses) or bool(export) == bool(stimuli):
         raise click.UsageError("give either an export's folder, or both --stimuli and --responses")
+    import grouping
     from analysis.files.datasets import read_dataset, read_export
     from analysis.files.packages import DESCRIPTOR
     from analysis.leaderboard import answered_patterns
@@ -73,6 +77,9 @@ def analyze(
     )
     if grid:
         dataset = replace(dataset, options=replace(dataset.options, grid=grid))
+    if weights is not None:
+        grouping.predict("cohesion", [[0, 0]], weights=weights)  # refuses bad ones at once
+        dataset = replace(dataset, options=replace(dataset.options, weights=weights))
     out.mkdir(parents=True, exist_ok=True)  # before the long work, in case it is refused
     with _progress_bar("Models") as advance:
         predictions = predict_dataset(

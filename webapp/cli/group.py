@@ -1,9 +1,11 @@
 """`dotlab group` and `dotlab models`."""
 
 import decimal
+import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -16,6 +18,21 @@ def parse_grid(
     if not (sides := re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", text)):
         raise click.BadParameter(f"give a width and a height, such as 80x80, not {text!r}")
     return int(sides[1]), int(sides[2])
+
+
+def _parse_weights(_context: click.Context, _option: click.Parameter, file: Path | None) -> Any:
+    try:
+        return file and json.loads(file.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise click.BadParameter(f"give a JSON file that `dotlab fit` wrote: {error}") from None
+
+
+weights_option = click.option(
+    "--weights",
+    type=click.Path(path_type=Path, exists=True, dir_okay=False),
+    callback=_parse_weights,
+    help="Weights from `dotlab fit`, in place of those that cohesion ships with.",
+)
 
 
 def _parse_log(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -55,12 +72,14 @@ def _parse_log(_context: click.Context, _option: click.Parameter, text: str | No
     callback=_parse_log,
     help="Cut CODE's surface at this strength, in place of its single guess.",
 )
+@weights_option
 def group(
     points_file: Path,
     model: str,
     svg: Path | None,
     grid: tuple[int, int] | None,
     log_threshold: float | None,
+    weights: dict[str, Any] | None,
 ) -> None:
     """Print a model's grouping of the dots in a file, as x,y,group. Group 0 is a stray."""
     import grouping
@@ -69,7 +88,7 @@ def group(
     if svg and svg.exists() and svg.samefile(points_file):
         raise click.UsageError("--svg would overwrite the file of dots")
     points = read_points(points_file)
-    prediction = grouping.predict(model, points, grid)
+    prediction = grouping.predict(model, points, grid, weights)
     labels = prediction.best
     if log_threshold is not None:
         from analysis.pictures.surface import level_at

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -39,7 +40,8 @@ def web_service(app: Flask, listener: socket.socket, processes: int) -> Services
         "bind": f"fd://{listener.fileno()}",
         "workers": processes,
         "worker_class": "gthread",
-        "threads": 8,
+        "threads": 32,  # most are waiting for a commit
+        "sendfile": False,  # the static files are too small to gain by it
         "worker_connections": 4000,
         "keepalive": 5,
         "graceful_timeout": 10,
@@ -54,6 +56,8 @@ def web_service(app: Flask, listener: socket.socket, processes: int) -> Services
                 self.cfg.set(name, value)
 
         def load(self) -> Flask:
+            # A thread that holds the database's lock should not wait long for Python's.
+            sys.setswitchinterval(0.0005)
             return app
 
     return {"web": lambda: Server().run()}

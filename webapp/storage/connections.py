@@ -39,7 +39,7 @@ def connect(app: Flask, settings: Settings) -> None:
         "hide_parameters": True,  # they would put tokens and IDs in the log
         "pool_pre_ping": not on_sqlite,
         "pool_size": 8,
-        "max_overflow": 24,
+        "max_overflow": -1 if on_sqlite else 8,
     }
     db.init_app(app)
     with app.app_context():
