@@ -17,7 +17,7 @@ Indices = NDArray[np.intp]
 DENSE_DOTS = 64
 # With many groupings on both sides, it stays so up to this size.
 DENSE_DOTS_IN_BULK = 400
-BLOCK_CELLS = 1 << 20
+BLOCK_CELLS = 1 << 17
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:

@@ -6,10 +6,13 @@ Every participant has 64 trials of 3 strokes. Pages and calls show the median of
 """
 
 import argparse
+import re
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -94,6 +97,26 @@ def over_http(url: str, researcher: requests.Session, stored: int) -> Times:
     return times | {"HTTP: enter": ms(enter), "HTTP: save a trial": ms(save)}
 
 
+def export_memory(server: Server, researcher: requests.Session) -> Times:
+    """The peak rise in the proportional set size of all the server's processes, on Linux."""
+
+    def used() -> float:
+        total = 0
+        for pid in server.descendants():
+            with suppress(OSError, TypeError):  # it has just ended
+                sizes = Path(f"/proc/{pid}/smaps_rollup").read_text()
+                total += int(re.search(r"Pss: +(\d+)", sizes)[1])
+        return total / 1024
+
+    samples = [used()]
+    with ThreadPoolExecutor() as pool:
+        download = pool.submit(researcher.get, f"{server.url}/studies/{SLUG}/export.zip")
+        while not download.done():
+            samples.append(used())
+            time.sleep(0.05)
+    return {"HTTP: export.zip, MiB of memory added": max(samples) - samples[0]}
+
+
 def in_browser(browser: Browser, url: str) -> Times:
     page = sign_in(browser.new_page(), url)
     times = {
@@ -138,6 +161,7 @@ def measure(people: int, browser: Browser) -> Times:
             researcher.headers["Authorization"] = f"Bearer {lab.user()}"
             with Server(lab.settings) as server:
                 times |= over_http(server.url, researcher, people * TRIALS)
+                times |= export_memory(server, researcher)
                 times |= in_browser(browser, server.url)
         return times | offline(Path(name))
 

@@ -8,6 +8,7 @@ stimuli and then saves a trial every ten seconds, each on a new connection.
 
 import argparse
 import asyncio
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
@@ -80,6 +81,7 @@ def main() -> None:
     parser.add_argument("--people", type=int, default=2000)
     people = parser.parse_args().people
     with ready_lab() as lab, Server(lab.settings) as server:
+        gc.disable()  # a pause in this client would count against the server
         surge = Surge(server.url)
         asyncio.run(surge.run(people, lab.user()))
         stored = sum(each["trials"] for each in lab.roster(SLUG))

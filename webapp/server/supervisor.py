@@ -1,5 +1,6 @@
 """Runs named functions as child processes: restarts those that die, and stops all together."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -19,6 +20,7 @@ def supervise(services: Mapping[str, Callable[[], None]]) -> None:
     received: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _frame: received.append(number))
+    gc.freeze()  # the children then share what is loaded, and do not pause to scan it
     children = {name: _start(name, service) for name, service in services.items()}
     while not received:
         time.sleep(0.2)

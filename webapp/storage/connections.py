@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from flask import Flask
-from sqlalchemy import Connection, Engine, event, select, text
+from sqlalchemy import Connection, Engine, event, inspect, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 
 from webapp.folders import MIGRATIONS
 from webapp.settings import Settings
 from webapp.storage import Base, db
 from webapp.storage.models import Setting
+from webapp.storage.turns import QueuedConnection, queue_writers
 
 SQLITE_PRAGMAS = (
     "busy_timeout = 30000",
@@ -38,11 +36,14 @@ def connect(app: Flask, settings: Settings) -> None:
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
         "hide_parameters": True,  # they would put tokens and IDs in the log
         "pool_pre_ping": not on_sqlite,
+        "connect_args": {"factory": QueuedConnection} if on_sqlite else {},
         "pool_size": 8,
         "max_overflow": -1 if on_sqlite else 8,
     }
     db.init_app(app)
     with app.app_context():
+        if on_sqlite:
+            queue_writers(db.engine)
         prepare(db.engine)
         app.secret_key = _secret_key()
 
@@ -72,9 +73,28 @@ def snapshot() -> Iterator[None]:
 
 
 def prepare(engine: Engine) -> None:
-    """Configure a new engine, and apply missing migrations: all or none, one process at a time."""
+    """Configure a new engine, and apply missing migrations."""
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _configure_sqlite)
+    if not _is_current(engine):
+        _migrate(engine)
+
+
+def _is_current(engine: Engine) -> bool:
+    """Revisions are numbered, and their files are named after them."""
+    latest = max(file.name for file in MIGRATIONS.glob("versions/*.py")).partition("_")[0]
+    with engine.connect() as connection:
+        if not inspect(connection).has_table("alembic_version"):
+            return False
+        return bool(connection.scalar(text("SELECT version_num FROM alembic_version")) == latest)
+
+
+def _migrate(engine: Engine) -> None:
+    """All or none, and one process at a time."""
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with engine.begin() as connection:

@@ -1,4 +1,4 @@
-"""Alembic runs this with the connection that `webapp.storage.connections.prepare` opened."""
+"""Alembic runs this with the connection that `webapp.storage.connections` opened."""
 
 from alembic import context
 
