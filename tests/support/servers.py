@@ -75,5 +75,6 @@ class Server:
 
     def __exit__(self, *error):
         self.kill()
-        print(self.log)  # pytest shows it when the test fails
+        if "PYTEST_CURRENT_TEST" in os.environ:
+            print(self.log)  # shown when the test fails
         self.folder.cleanup()

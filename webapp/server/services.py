@@ -26,7 +26,10 @@ def listen(host: str, port: int) -> socket.socket:
     deadline = time.monotonic() + PORT_WAIT_SECONDS
     while True:
         try:
-            return socket.create_server((host, port), family=family, backlog=4096)
+            listener = socket.create_server((host, port), family=family, backlog=4096)
+            # gunicorn sets this too, but too late for the connections that are waiting by then.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
         except OSError as error:
             if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
                 raise OSError(
