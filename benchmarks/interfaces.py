@@ -86,6 +86,7 @@ def over_http(url: str, researcher: requests.Session, stored: int) -> Times:
         )
     }
     wait_until(lambda: get(f"/api/studies/{SLUG}/scores").json()["panel_as_of"])
+    wait_until(lambda: "% of" in get(f"/studies/{SLUG}/stimuli").text)
     times |= {
         f"HTTP: page {path or 'overview'}": ms(partial(get, f"/studies/{SLUG}{path}"))
         for path in PAGES
