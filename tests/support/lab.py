@@ -54,7 +54,9 @@ class Lab:
 
     def study(self, slug="small", state="open", **changes):
         with self.session():
-            study = studies.create_study(slug, parse_definition(SMALL_STUDY | changes))
+            study = studies.create_study(
+                slug, parse_definition(SMALL_STUDY | changes, any_grid=True)
+            )
             for step in {"draft": [], "open": ["open"]}.get(state, ["open", state]):
                 studies.set_state(study, step)
         return slug

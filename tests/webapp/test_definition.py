@@ -78,6 +78,8 @@ def test_what_looks_like_a_number_or_a_truth_value_stays_text():
             "recruitment: {endings: {completed: {redirect: 'javascript:x'}}}\n",
             "starts with https://",
         ),
+        ('conditions: [{name: "a\\nb"}]\n', "keep this to one line"),
+        ("grid: [40, 80]\n", "line 6: grid: the set 'few' reaches outside"),
         ("title: Again\n", "line 6: 'title' is given twice"),
         ("\ttarget: 3\n", "line 6: "),
         pytest.param("x: " + "[" * 20 + "]" * 20, "nested more than 16", id="deep"),

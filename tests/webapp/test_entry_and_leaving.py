@@ -116,6 +116,12 @@ def test_failed_attention_checks_change_the_ending_but_exclude_nobody(lab):
     assert lab.scores()["code"]["judgments"] == 8
 
 
+def test_an_ending_that_was_emptied_leaves_nobody_without_a_code(lab):
+    recruitment = PROLIFIC | {"endings": PROLIFIC["endings"] | {"failed_attention": {}}}
+    lab.study(recruitment=recruitment, attention={"checks": 1, "allowed_failures": 0})
+    assert lab.enter("careless").complete().post("finish").json["code"] == "C-completed"
+
+
 def test_a_screening_answer_ends_the_study_and_frees_the_place(lab):
     sight = {"name": "sight", "text": "Can you see well?", "kind": "choice", "when": "start"}
     sight |= {"choices": ["yes", "no"], "screen_out": ["no"], "required": True}

@@ -14,10 +14,16 @@ def _storable(text: str) -> str:
     return text
 
 
+def _one_line(text: str) -> str:
+    if not all(character.isprintable() or character > "\x7f" for character in text):
+        raise ValueError("keep this to one line, with no tab or control character")
+    return text
+
+
 Name = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
-    AfterValidator(_storable),
+    AfterValidator(_one_line),
 ]
 Text = Annotated[str, StringConstraints(max_length=50_000), AfterValidator(_storable)]
 

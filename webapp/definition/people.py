@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from webapp.definition.parts import Name, Part, Text
 
@@ -94,10 +94,16 @@ class Recruitment(Part):
     sona: Sona | None = None
     """Where to grant SONA credit."""
 
+    @field_validator("endings")
+    @classmethod
+    def _without_empty(cls, endings: dict[Outcome, Ending]) -> dict[Outcome, Ending]:
+        """A form leaves these behind, and they would send people away with no code."""
+        return {outcome: each for outcome, each in endings.items() if each.code or each.redirect}
+
     @model_validator(mode="after")
     def _can_pay(self) -> Self:
         completed = self.endings.get("completed", Ending())
-        if self.service in ("prolific", "connect") and not (completed.code or completed.redirect):
+        if self.service in ("prolific", "connect") and "completed" not in self.endings:
             raise ValueError("add the recruiter's completion code or address to endings.completed")
         if self.service == "sona" and not (self.sona or completed.redirect):
             raise ValueError("fill in sona (site, experiment_id, credit_token) to grant credit")

@@ -48,6 +48,14 @@ class StimulusSet(Part):
             return [len(dots) for dots in self.patterns.values()]
         return [size for size in self.dots for _ in range(self.count)]
 
+    def lies_within(self, width: float, height: float) -> bool:
+        if self.generator is not None:
+            own_width, own_height = self.field or DEFAULT_FIELD
+            return own_width <= width and own_height <= height
+        return all(
+            0 <= x < width and 0 <= y < height for dots in self.patterns.values() for x, y in dots
+        )
+
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
         if (self.generator is None) == (not self.patterns):

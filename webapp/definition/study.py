@@ -148,14 +148,17 @@ class Definition(Part):
         return self.model_dump(mode="json", exclude={"recruitment"})
 
 
-def parse_definition(data: object) -> Definition:
-    """Check plain data, or raise `DefinitionError` with the place and remedy of each problem."""
+def parse_definition(data: object, any_grid: bool = False) -> Definition:
+    """Check plain data, or raise `DefinitionError` with the place and remedy of each problem.
+
+    CODE is skipped on patterns outside the grid. Only data that already exist need `any_grid`.
+    """
     try:
         definition = Definition.model_validate(data)
     except ValidationError as error:
         found = error.errors(include_url=False, include_input=False)[:20]
         raise DefinitionError([_explain(dict(each)) for each in found]) from None
-    if problems := list(_cross_checks(definition)):
+    if problems := [*_cross_checks(definition), *(() if any_grid else _grid_checks(definition))]:
         raise DefinitionError(problems)
     return definition
 
@@ -188,6 +191,15 @@ def _cross_checks(study: Definition) -> Iterator[Problem]:
     if study.annotation and (study.conditions or study.order == "latin_square"):
         yield Problem(("annotation",), "an annotation project has no conditions or Latin square")
     yield from _size_checks(study)
+
+
+def _grid_checks(study: Definition) -> Iterator[Problem]:
+    for each in study.stimuli:
+        if study.grid and not each.lies_within(*study.grid):
+            message = (
+                f"the set {each.name!r} reaches outside this grid: enlarge it, or leave it out"
+            )
+            yield Problem(("grid",), message)
 
 
 def _size_checks(study: Definition) -> Iterator[Problem]:

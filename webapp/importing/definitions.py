@@ -52,7 +52,7 @@ def imported_definition(
         settings |= {"annotation": {}, "conditions": [], "order": "random"}
     if settings.get("annotation"):
         settings["conditions"] = []
-    return parse_definition(settings)
+    return parse_definition(settings, any_grid=True)
 
 
 def _sets_and_fields(package: Package | None) -> dict[str, tuple[str, Field]]:

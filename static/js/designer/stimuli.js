@@ -21,13 +21,23 @@ const GENERATORS = Object.fromEntries(
 );
 const STRUCTURED_DOTS = 300;
 
-// Conditions refer to a set by its name, so they follow when it changes.
-function rename(path, name) {
-  const before = get(path);
-  for (const condition of draft.conditions ?? []) {
-    condition.stimuli = condition.stimuli?.map((each) => (each === before ? name : each)) ?? [];
+// Conditions refer to a set by its name, so they follow when it changes. Which ones do is settled
+// before the typing starts, as the name may pass through another set's on the way.
+function nameField(path) {
+  let mentions = [];
+  function onText(name) {
+    for (const [sets, place] of mentions) sets[place] = name;
+    set(path, name);
   }
-  set(path, name);
+  const field = line(path, "Name of the set", { hint: "", onText });
+  field.addEventListener("focusin", () => {
+    const lists = draft.conditions.map(({ stimuli }) => stimuli ?? []);
+    mentions = lists
+      .map((sets) => [sets, sets.indexOf(get(path))])
+      .filter(([, place]) => place >= 0);
+  });
+  field.addEventListener("change", () => changes.dispatchEvent(new Event("rename")));
+  return field;
 }
 
 function pickGenerator(at, kind) {
@@ -90,13 +100,8 @@ function uploaded(at) {
 }
 
 function stimulusSet(at, index) {
-  const name = line(at("name"), "Name of the set", {
-    hint: "",
-    onText: (typed) => rename(at("name"), typed),
-  });
-  name.addEventListener("change", () => changes.dispatchEvent(new Event("rename")));
   return [
-    grid(name, get(at("generator")) ? generated(at) : uploaded(at)),
+    grid(nameField(at("name")), get(at("generator")) ? generated(at) : uploaded(at)),
     element("div", { class: "stack", "data-previews": index }),
   ];
 }

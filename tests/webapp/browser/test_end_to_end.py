@@ -150,6 +150,22 @@ def test_from_the_designer_through_prolific_to_an_export(
     assert "1a2b3c4d" not in "".join(files.values())
 
 
+def test_conditions_keep_their_sets_while_one_is_renamed(lab, server, dashboard):
+    names = ("set", "set2")
+    lab.study(
+        state="draft",
+        stimuli=[{"name": name, "generator": "random", "dots": [6]} for name in names],
+        conditions=[{"name": name, "stimuli": [name]} for name in names],
+    )
+    dashboard.goto(f"{server.url}/studies/small/design")
+    for key in ("End", "Backspace", "B"):
+        dashboard.get_by_label("Name of the set").last.press(key)
+    dashboard.get_by_role("button", name="Save").click()
+    expect(dashboard.get_by_text("The draft is saved.")).to_be_visible()
+    conditions = lab.admin.get("/api/studies/small/definition").json["conditions"]
+    assert [each["stimuli"] for each in conditions] == [["set"], ["setB"]]
+
+
 def test_a_draft_can_be_previewed_and_stays_out_of_the_results(lab, web, new_page):
     lab.study(**fixed_study(), state="draft")
     assert lab.client.get("/s/small").status_code == 403
