@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial import ConvexHull, KDTree, QhullError
 
-from grouping.labels import to_groups
+from grouping.labels import canonical, to_groups
 from grouping.points import Points
 
 INK = "#1d2433"
@@ -24,6 +24,7 @@ PALETTE = (
 )  # fmt: skip
 SIDE = 400.0
 MARGIN = 30.0
+DENSE_FROM_DOTS = 300
 
 
 class Canvas:
@@ -91,7 +92,7 @@ class Canvas:
         if len(dots) == 2:
             return polyline(dots)
         tree = KDTree(dots)
-        reach = SIDE * 2 if len(dots) <= 300 else 12 * self.radius
+        reach = SIDE * 2 if len(dots) <= DENSE_FROM_DOTS else 12 * self.radius
         links = minimum_spanning_tree(tree.sparse_distance_matrix(tree, reach)).tocoo()
         pairs = [*zip(links.row, links.col, strict=True), *((i, i) for i in range(len(dots)))]
         return "".join(polyline(dots[[start, end]]) for start, end in pairs)
@@ -103,8 +104,15 @@ def polyline(placed: Points) -> str:
 
 
 def grouping_picture(points: Points, labels: ArrayLike | None = None, title: str = "") -> str:
+    """Dense patterns get coloured dots: shapes under them would be hidden, and slow to draw."""
     canvas = Canvas(points, title)
-    if labels is not None:
-        canvas.add_groups(labels)
-    canvas.add_dots()
+    if labels is not None and len(points) > DENSE_FROM_DOTS:
+        numbered = canonical(labels)
+        canvas.add_dots(numbered == 0, MUTED)
+        for index, colour in enumerate(PALETTE):
+            canvas.add_dots((numbered > 0) & ((numbered - 1) % len(PALETTE) == index), colour)
+    else:
+        if labels is not None:
+            canvas.add_groups(labels)
+        canvas.add_dots()
     return canvas.svg()
