@@ -12,7 +12,7 @@ const paths = strokes.map(() => {
 const ends = [...strokes.map((stroke) => stroke.at(-1)?.[2] ?? 0), ...actions.map(({ ms }) => ms)];
 const end = Math.ceil(ends.reduce((latest, ms) => Math.max(latest, ms), duration ?? 0));
 
-// The strokes that were undone, cleared or cancelled by `time`.
+// The strokes that were undone, removed, cleared or cancelled by `time`.
 function withdrawnBy(time) {
   const [done, undone, cancelled] = [[], [], []];
   for (const action of actions.filter(({ ms }) => ms <= time)) {
@@ -25,7 +25,11 @@ function withdrawnBy(time) {
     }
   }
   const cleared = done.slice(0, done.findLastIndex(({ type }) => type === "clear") + 1);
-  return new Set([...undone, ...cancelled, ...cleared].map(({ stroke }) => stroke));
+  const isRemoved = ({ dots }, index) =>
+    done.slice(index + 1).some((later) => later.type === "remove" && later.dots.includes(dots[0]));
+  return new Set(
+    [...undone, ...cancelled, ...cleared, ...done.filter(isRemoved)].map(({ stroke }) => stroke),
+  );
 }
 
 function show(time) {

@@ -3,6 +3,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text, update
 
+from tests.support.lab import Lab
 from webapp.app import create_app
 from webapp.settings import Settings
 from webapp.storage import Base, db
@@ -60,3 +61,9 @@ def test_an_import_that_was_cut_off_is_hidden_and_then_removed(lab):
         session.execute(update(Study).values(created_at=0))
     lab.catch_up()
     assert lab.stored_trials() == []
+
+
+def test_postgresql_does_not_compile_queries(postgresql, tmp_path):
+    with Lab(Settings(tmp_path, postgresql)) as lab, lab.session() as session:
+        session.rollback()
+        assert session.scalar(text("SHOW jit")) == "off"

@@ -74,8 +74,8 @@ def snapshot() -> Iterator[None]:
 
 def prepare(engine: Engine) -> None:
     """Configure a new engine, and apply missing migrations."""
-    if engine.dialect.name == "sqlite":
-        event.listen(engine, "connect", _configure_sqlite)
+    on_sqlite = engine.dialect.name == "sqlite"
+    event.listen(engine, "connect", _configure_sqlite if on_sqlite else _configure_postgresql)
     if not _is_current(engine):
         _migrate(engine)
 
@@ -117,6 +117,12 @@ def take_turns(connection: Connection) -> None:
 def _configure_sqlite(connection: Any, _record: object) -> None:
     for pragma in SQLITE_PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _configure_postgresql(connection: Any, _record: object) -> None:
+    # It overrates the cost of a participant's status, and would compile that query every time.
+    connection.execute("SET jit = off")
+    connection.commit()
 
 
 def _secret_key() -> str:

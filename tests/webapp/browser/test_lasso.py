@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from analysis.files.points import read_stimuli
+from tests.support.browsers import sign_in
 from tests.support.taking import DOTS, Taker, fixed_study
 
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -54,7 +55,7 @@ def test_a_stroke_absorbs_whole_groups_and_leaves_partly_enclosed_ones(lab, begi
     assert submitted(lab, taker).groups == [[3, 4], [0, 1, 2], [5]]
 
 
-def test_undo_redo_remove_and_clear_are_applied_and_recorded(lab, begin):
+def test_undo_redo_remove_and_clear_are_applied_recorded_and_replayed(lab, web, begin):
     taker = begin()
     taker.circle(0, 1, 2)
     taker.press("Clear")
@@ -72,6 +73,12 @@ def test_undo_redo_remove_and_clear_are_applied_and_recorded(lab, begin):
     times = [ms for stroke in body.strokes for _, _, ms in stroke]
     assert times == sorted(times)
     assert 0 < times[-1] <= body.duration_ms
+
+    lab.user()
+    replay = sign_in(taker.page, web.url)
+    replay.goto(f"{web.url}/studies/small/participants/1/trials/0")
+    drawn_last_first = ["closed", "closed withdrawn", "closed"]
+    expect(replay.locator(".replay-stage path")).to_have_class(drawn_last_first)
 
 
 def test_figure_eights_and_double_loops_select_what_they_show(lab, begin):
