@@ -68,7 +68,19 @@ class Server:
         """SIGKILL for the supervisor and all its children at once."""
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        self.wait()
+
+    def wait(self):
+        """The supervisor's exit status, once its children have ended and let go of their files."""
+
+        def all_ended():
+            table = subprocess.check_output(["ps", "-A", "-o", "pgid=,stat="], text=True)
+            # A zombie marked "l" still has threads.
+            return not re.search(rf"^ *{self.process.pid} +([^Z ]|Z\S*l)", table, re.MULTILINE)
+
+        status = self.process.wait()
+        wait_until(all_ended)
+        return status
 
     def __enter__(self):
         return self
