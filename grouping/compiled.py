@@ -27,5 +27,5 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """A function that only kernels of its own module call: Numba's cache watches just one file."""
-    options = _OPTIONS | {"no_cpython_wrapper": True}
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
     return cast(Function, numba.njit(**options)(function))
