@@ -1,5 +1,6 @@
 """The protections that apply to every request."""
 
+import threading
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -9,6 +10,7 @@ from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
+from limits.storage import MemoryStorage
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from webapp import accounts
@@ -25,8 +27,19 @@ HEADERS = {
     "Referrer-Policy": "same-origin",  # links hold recruiters' IDs
 }
 
-# Counts live in each process's memory, so that no address is ever stored.
-limiter = Limiter(get_remote_address, storage_uri="memory://")
+
+class _Counts(MemoryStorage):
+    """Rate counts, in each process's memory so that no address is ever stored."""
+
+    STORAGE_SCHEME = ["dotlab"]  # noqa: RUF012
+    _turn = threading.Lock()
+
+    def incr(self, key: str, expiry: float, amount: int = 1) -> int:
+        with self._turn:  # or two threads may start the same expiry timer, and one request fails
+            return super().incr(key, expiry, amount)
+
+
+limiter = Limiter(get_remote_address, storage_uri="dotlab://")
 limiter.request_filter(lambda: request.method != "POST")  # only posts have limits
 csrf = CSRFProtect()
 

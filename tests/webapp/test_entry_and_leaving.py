@@ -1,6 +1,7 @@
 import re
 import sqlite3
 import threading
+import time
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
@@ -9,7 +10,7 @@ import pytest
 from sqlalchemy import update
 
 from webapp.settings import DATABASE_FILE
-from webapp.storage.models import Job
+from webapp.storage.models import Job, Trial
 
 PROLIFIC = {
     "service": "prolific",
@@ -212,3 +213,20 @@ def test_sona_credit_is_granted_once_from_the_server(lab, sona):
     assert sona.calls.count(("/services/SonaAPI.svc/WebstudyCredit", query)) == 2
     assert lab.participant("4321").recruiter_details == {"sona_credit": "granted"}
     assert "could not grant SONA credit" in lab.admin.get("/studies/small/team").text
+
+
+def test_times_are_utc_wherever_the_server_stands(lab, monkeypatch, tmp_path):
+    lab.study()
+    lab.enter("abc").put(0)
+    with lab.session() as session:
+        session.execute(update(Trial).values(saved_at=1_800_000_000))
+    try:
+        monkeypatch.setenv("TZ", "NZST-12")
+        time.tzset()
+        page = lab.admin.get("/studies/small/participants/1/trials/0").text
+        lab.run("export", "small", "--out", tmp_path / "export")
+    finally:
+        monkeypatch.undo()
+        time.tzset()
+    assert "2027-01-15 08:00 UTC" in page
+    assert "2027-01-15T08:00:00.000Z" in (tmp_path / "export" / "trials.csv").read_text()
