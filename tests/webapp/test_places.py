@@ -1,6 +1,6 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
@@ -28,15 +28,16 @@ def revise(lab, **changes):
         studies.revise(studies.find_study("small"), parse_definition(SMALL_STUDY | changes))
 
 
-@pytest.mark.parametrize("target", [None, 90])
+@pytest.mark.parametrize("target", [None, 60])
 def test_uneven_dropout_leaves_conditions_within_one(each_lab, target):
-    lab, rng = each_lab, np.random.default_rng(5)
+    lab = each_lab
     lab.study(stimuli=ONE_TRIAL, conditions=CONDITIONS, target=target)
-    dropout = {"a": 0.05, "b": 0.3, "c": 0.6}
+    # In turn rather than by chance: ties between conditions are already broken at random.
+    stays = {"a": cycle([1] * 9 + [0]), "b": cycle([1, 0, 1]), "c": cycle([0, 1, 0, 0, 1])}
     # With a target, ten are at work at once. Without one, each has ended before the next comes.
     for arrival in range(200):
         admitted = try_to_enter(lab, str(arrival), simulated=True).status_code == 200
-        if admitted and rng.random() >= dropout[lab.participant(str(arrival)).condition]:
+        if admitted and next(stays[lab.participant(str(arrival)).condition]):
             lab.enter(str(arrival), simulated=True).complete()
         if target is None or arrival % 10 == 9:
             lab.pass_time(minutes=31)
