@@ -1,6 +1,7 @@
 import io
 import os
 import re
+import sys
 import zipfile
 
 import numpy as np
@@ -45,10 +46,12 @@ def test_a_failure_breaks_the_download(lab):
 
 def test_the_command_is_ended_when_the_client_leaves(varied, monkeypatch):
     started, popen = [], subcommands.subprocess.Popen
+    # A small real export can finish by itself first.
+    endless = [sys.executable, "-uc", "import time; print('x' * 9999); time.sleep(600)"]
     monkeypatch.setattr(
         subcommands.subprocess,
         "Popen",
-        lambda *a, **k: started.append(popen(*a, **k)) or started[0],
+        lambda _, **options: started.append(popen(endless, **options)) or started[0],
     )
     with varied.researcher().get(DOWNLOAD):
         assert os.getpriority(os.PRIO_PROCESS, started[0].pid) >= 15
