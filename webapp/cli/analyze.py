@@ -8,9 +8,8 @@ from typing import Any
 
 import click
 
-from webapp.cli.group import parse_grid, weights_option
-
-_FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
+from webapp.cli.group import weights_option
+from webapp.cli.options import FILE, parse_grid
 
 
 @contextmanager
@@ -32,8 +31,8 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 @click.argument(
     "export", metavar="[EXPORT_DIR]", required=False, type=click.Path(path_type=Path, exists=True)
 )
-@click.option("--stimuli", type=_FILE, help="A table of stimulus, dot, x and y.")
-@click.option("--responses", type=_FILE, help="A table of participant, stimulus, dot and group.")
+@click.option("--stimuli", type=FILE, help="A table of stimulus, dot, x and y.")
+@click.option("--responses", type=FILE, help="A table of participant, stimulus, dot and group.")
 @click.option(
     "--out",
     required=True,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from webapp.cli.options import FILE
 from webapp.cli.storage import DATABASE_VARIABLE, data_option, stored_studies
 
 
@@ -20,7 +21,7 @@ def backup(file: Path, data: Path | None) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
 @data_option
 def restore(file: Path, data: Path | None) -> None:
     """Load a backup into an empty folder or database."""

@@ -10,6 +10,7 @@ from typing import IO
 
 import click
 
+from webapp.cli.options import PEOPLE
 from webapp.cli.storage import data_option, stored_studies
 
 FORMATS = ("csv", "excel", "parquet", "psych-ds")
@@ -26,7 +27,7 @@ FORMATS = ("csv", "excel", "parquet", "psych-ds")
 @click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
 @click.option(
     "--people",
-    type=click.Choice(["real", "simulated", "preview", "all"]),
+    type=PEOPLE,
     default="real",
     show_default=True,
 )

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from webapp.cli.options import FILE, PEOPLE
 from webapp.cli.storage import data_option, stored_studies
 
 if TYPE_CHECKING:
     from analysis.dataset import Dataset
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -22,7 +21,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--study", "slug", metavar="SLUG", help="A stored study.")
 @click.option(
     "--people",
-    type=click.Choice(["real", "simulated", "preview", "all"]),
+    type=PEOPLE,
     default="real",
     show_default=True,
     help="Whose trials of a stored study to use.",

@@ -2,22 +2,13 @@
 
 import decimal
 import json
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-
-def parse_grid(
-    _context: click.Context, _option: click.Parameter, text: str | None
-) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (sides := re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", text)):
-        raise click.BadParameter(f"give a width and a height, such as 80x80, not {text!r}")
-    return int(sides[1]), int(sides[2])
+from webapp.cli.options import FILE, parse_grid
 
 
 def _parse_weights(_context: click.Context, _option: click.Parameter, file: Path | None) -> Any:
@@ -29,7 +20,7 @@ def _parse_weights(_context: click.Context, _option: click.Parameter, file: Path
 
 weights_option = click.option(
     "--weights",
-    type=click.Path(path_type=Path, exists=True, dir_okay=False),
+    type=FILE,
     callback=_parse_weights,
     help="Weights from `dotlab fit`, in place of those that cohesion ships with.",
 )
@@ -49,7 +40,7 @@ def _parse_log(_context: click.Context, _option: click.Parameter, text: str | No
 @click.argument(
     "points_file",
     metavar="POINTS.csv",
-    type=click.Path(path_type=Path, exists=True, dir_okay=False),
+    type=FILE,
 )
 @click.option(
     "--model", required=True, metavar="NAME", help="One of those that `dotlab models` lists."

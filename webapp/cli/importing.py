@@ -5,16 +5,14 @@ from pathlib import Path
 import click
 
 from webapp.cli.export import clean_up_when_terminated
-from webapp.cli.group import parse_grid
+from webapp.cli.options import FILE, parse_grid
 from webapp.cli.storage import data_option, stored_studies
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("import")
 @click.argument("export", required=False, type=click.Path(exists=True, path_type=Path))
-@click.option("--stimuli", type=_FILE, help="A table of stimulus, dot, x and y.")
-@click.option("--responses", type=_FILE, help="A table of participant, stimulus, dot and group.")
+@click.option("--stimuli", type=FILE, help="A table of stimulus, dot, x and y.")
+@click.option("--responses", type=FILE, help="A table of participant, stimulus, dot and group.")
 @click.option("--slug", help="The study's short name.  [default: from its title]")
 @click.option("--title", help="[default: the export's, else the folder's or the file's name]")
 @click.option(

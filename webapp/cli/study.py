@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
+from webapp.cli.options import FILE
 from webapp.cli.storage import data_option, stored_studies
 
-study_file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+study_file = click.argument("file", type=FILE)
 
 
 @click.group()

@@ -1,7 +1,5 @@
 """Watching participants: their progress, flags and trials, and excluding them."""
 
-from collections import Counter
-
 import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -30,8 +28,8 @@ ONE = "/<int(max=2147483647):participant_id>"
 def index(study: Study) -> str:
     people = roster(study, chosen_selection(study).listed(study))
     groups = {"flagged": [each for each in people if each.flags]}
-    for standing in Counter(each.standing for each in people):
-        groups[standing] = [each for each in people if each.standing == standing]
+    for each in people:
+        groups.setdefault(each.standing, []).append(each)
     wanted = request.args.get("show", "")
     return render_template(
         "participants/index.html",

@@ -23,6 +23,7 @@ MAX_COUNT = 9_999
 
 Number = Annotated[float, msgspec.Meta(ge=-1e15, le=1e15)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
+Role = Literal["interior", "border", "curve", "isolated"]
 Stroke = Annotated[list[tuple[Number, Number, Number]], msgspec.Meta(max_length=MAX_STROKE_POINTS)]
 
 
@@ -36,7 +37,7 @@ class Action(msgspec.Struct, gc=False):
     ms: Amount
     stroke: Count | None = None
     dots: list[Count] = []
-    role: Literal["interior", "border", "curve", "isolated"] | None = None
+    role: Role | None = None
 
 
 class TrialBody(msgspec.Struct, gc=False):
@@ -44,7 +45,7 @@ class TrialBody(msgspec.Struct, gc=False):
 
     groups: list[list[int]] | None = None
     count: Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)] | None = None
-    roles: list[Literal["interior", "border", "curve", "isolated"]] | None = None
+    roles: list[Role] | None = None
     strokes: Annotated[list[Stroke], msgspec.Meta(max_length=MAX_STROKES)] = []
     actions: list[Action] = []
     duration_ms: Amount | None = None
