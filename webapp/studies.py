@@ -1,4 +1,4 @@
-"""Creating, revising, opening and deleting studies. Callers commit."""
+"""Creating, revising and opening studies. Callers commit."""
 
 import re
 from dataclasses import dataclass
@@ -140,12 +140,6 @@ def use_weights(study: Study, weights: dict[str, Any] | None) -> None:
     study.weights = weights
     mark_changed(study.id)
     audit.record(study, "chose the refitted weights" if weights else "chose the shipped weights")
-
-
-def delete_study(study: Study) -> None:
-    """Remove the study with all its versions, participants and trials."""
-    audit.record(None, "deleted a study", study.slug)
-    db.session.execute(delete(Study).filter_by(id=study.id))
 
 
 def lock(study: Study) -> None:

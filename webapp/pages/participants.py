@@ -9,9 +9,9 @@ from analysis.pictures.answers import answer_picture
 from webapp import audit, exclusion
 from webapp.access import study_role
 from webapp.browsing import change, chosen_selection, gallery_size, paged
+from webapp.deletion import erase
 from webapp.participation.answers import unpack_answers, unpack_body
 from webapp.participation.display import dot_size, stimulus_svg
-from webapp.participation.leaving import erase
 from webapp.participation.plans import Step, decode_plan
 from webapp.results.roster import roster
 from webapp.storage import db

@@ -7,9 +7,10 @@ from sqlalchemy import select
 from webapp import accounts, audit
 from webapp.access import ROLES, study_role
 from webapp.browsing import change, paged
+from webapp.deletion import delete_study
 from webapp.storage import db
 from webapp.storage.models import Membership, Study
-from webapp.studies import delete_study, lock
+from webapp.studies import lock
 
 blueprint = Blueprint("team", __name__, url_prefix="/studies/<slug>")
 

@@ -3,20 +3,20 @@
 import secrets
 from typing import cast
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select
 
 from webapp import audit
 from webapp.accounts import digest
 from webapp.definition.people import Outcome, Recruitment
+from webapp.deletion import erase
 from webapp.errors import Refusal
 from webapp.jobs import request_job
 from webapp.participation.checks import passes_check
 from webapp.participation.endings import Farewell, farewell
-from webapp.participation.plans import encode_plan
 from webapp.participation.questionnaire import unanswered
 from webapp.storage import db
-from webapp.storage.models import Job, Participant, Tally, Trial, now
-from webapp.studies import design_of, mark_changed
+from webapp.storage.models import Participant, Trial, now
+from webapp.studies import design_of
 
 
 def missing_trials(participant: Participant) -> list[int]:
@@ -59,19 +59,6 @@ def withdraw(participant: Participant, secret: str) -> None:
     erase(participant)
     audit.record(participant.study, "withdrew", actor=participant.pseudonym)
     db.session.commit()
-
-
-def erase(participant: Participant) -> None:
-    """Delete all that they gave. The ID stays, for payment and to keep them from entering anew."""
-    mark_changed(participant.study_id)
-    participant.withdrawn_at = now()
-    participant.token = participant.completed_at = None
-    participant.answers, participant.device, participant.plan = {}, {}, encode_plan([])
-    db.session.flush()  # from here on, a trial that is in flight is refused
-    for table in (Trial, Tally):
-        db.session.execute(delete(table).filter_by(participant_id=participant.id))
-    analyses = update(Job).where(Job.study_id == participant.study_id, Job.stamp != "")
-    db.session.execute(analyses.values(result=None, result_at=None, seconds=0))
 
 
 def _require_everything(participant: Participant) -> None:

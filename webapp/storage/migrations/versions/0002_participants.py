@@ -1,0 +1,8 @@
+"""Changes to the tables of participants."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass

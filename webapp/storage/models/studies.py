@@ -1,0 +1,98 @@
+"""Studies, with their teams, versions, stimuli and logs."""
+
+import secrets
+from typing import Any, Literal
+
+import numpy as np
+from sqlalchemy import JSON, Double, String, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from grouping.points import Points
+from webapp.storage import Base
+from webapp.storage.models.accounts import User
+from webapp.storage.models.columns import NO_REUSE, now, owned_by
+
+Role = Literal["viewer", "editor", "owner"]
+State = Literal["draft", "open", "paused", "closed"]
+Purpose = Literal["trial", "check", "practice"]
+
+
+class Study(Base):
+    __tablename__ = "studies"
+    __table_args__ = NO_REUSE
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    slug: Mapped[str] = mapped_column(unique=True)
+    title: Mapped[str]
+    state: Mapped[State] = mapped_column(String, default="draft")
+    version_number: Mapped[int] = mapped_column(default=0)
+    # Refitted cohesion weights, in place of the shipped ones.
+    weights: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    # Rises whenever stored answers are excluded, restored or removed.
+    revision: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[float] = mapped_column(Double, default=now)
+
+    version: Mapped["Version"] = relationship(
+        primaryjoin="and_(Study.id == Version.study_id, Study.version_number == Version.number)",
+        viewonly=True,
+    )
+
+
+class Membership(Base):
+    __tablename__ = "memberships"
+
+    study_id: Mapped[int] = owned_by("studies", primary_key=True)
+    user_id: Mapped[int] = owned_by("users", primary_key=True)
+    role: Mapped[Role] = mapped_column(String)
+
+    user: Mapped[User] = relationship()
+
+
+class Version(Base):
+    """A frozen definition. Versions that share a `cohort` run the same trials, and share places."""
+
+    __tablename__ = "versions"
+    __table_args__ = (UniqueConstraint("study_id", "number"), NO_REUSE)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # Unique across databases, so that processes can cache by it.
+    uid: Mapped[str] = mapped_column(unique=True, default=lambda: secrets.token_hex(12))
+    study_id: Mapped[int] = owned_by("studies")
+    number: Mapped[int]
+    cohort: Mapped[int]
+    definition: Mapped[dict[str, Any]] = mapped_column(JSON, deferred=True)
+    # One object per stimulus, in the definition's order: id, set, purpose, dots, box, expected.
+    stimuli: Mapped[list[dict[str, Any]]] = mapped_column(JSON, deferred=True)
+    created_at: Mapped[float] = mapped_column(Double, default=now)
+
+
+class Stimulus(Base):
+    """A pattern, shared by the versions of a study in which its name and dots are the same."""
+
+    __tablename__ = "stimuli"
+    __table_args__ = (UniqueConstraint("study_id", "purpose", "name"), NO_REUSE)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = owned_by("studies")
+    purpose: Mapped[Purpose] = mapped_column(String)
+    name: Mapped[str]
+    # The basis (models and options) for which all of its predictions are stored.
+    predicted: Mapped[str] = mapped_column(default="")
+    coordinates: Mapped[bytes]
+
+    @property
+    def points(self) -> Points:
+        return np.frombuffer(self.coordinates, "<f8").reshape(-1, 2).copy()
+
+
+class Event(Base):
+    """A line of the log of who did what."""
+
+    __tablename__ = "events"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int | None] = owned_by("studies", index=True)
+    at: Mapped[float] = mapped_column(Double, default=now)
+    actor: Mapped[str]
+    action: Mapped[str]
+    detail: Mapped[str] = mapped_column(default="")
