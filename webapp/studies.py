@@ -110,8 +110,9 @@ def revise(study: Study, definition: Definition, expected_version: str | None = 
         audit.record(study, "edited the draft")
     else:
         number = current.number + 1
-        cohort = current.cohort if definition.same_design(design_of(current).definition) else number
-        audit.record(study, "made a new version", f"version {number}")
+        cohort = number if _starts_sample(definition, current) else current.cohort
+        action = "started a new sample" if cohort == number else "made a new version"
+        audit.record(study, action, f"version {number}")
     _add_version(study, definition, patterns, number, cohort)
 
 
@@ -151,6 +152,15 @@ def lock(study: Study) -> None:
 def mark_changed(study_id: int) -> None:
     """Tell background analyses that stored answers were excluded, restored or removed."""
     db.session.execute(update(Study).filter_by(id=study_id).values(revision=Study.revision + 1))
+
+
+def _starts_sample(definition: Definition, current: Version) -> bool:
+    """A lower number comes from an outdated file, which must not buy another sample."""
+    sample = design_of(current).definition.sample
+    if definition.sample < sample:
+        remedy = f"set it to {sample} to carry on, or to {sample + 1} to count people afresh"
+        raise DefinitionError([Problem(("sample",), f"this study is at sample {sample}: {remedy}")])
+    return definition.sample > sample
 
 
 def _add_version(

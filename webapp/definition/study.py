@@ -15,11 +15,6 @@ from webapp.storage.models import Task
 MAX_TRIALS = 5_000
 Exposure = Annotated[int, Field(ge=10, le=600_000)]
 GridSide = Annotated[int, Field(ge=2, le=1_000)]
-# Editing only these leaves the trials as they were, so the count of places carries on.
-NOT_DESIGN = {
-    "title", "description", "consent", "debriefing", "target", "abandon_after_minutes",
-    "recruitment", "grid", "texts", "language", "questionnaire",
-}  # fmt: skip
 
 
 class Condition(Part):
@@ -80,6 +75,8 @@ class Definition(Part):
     """Offer a break after this many trials."""
     target: int | None = Field(None, ge=1, le=1_000_000)
     """Stop admitting people once this many have completed or are still at work."""
+    sample: int = Field(1, ge=1, le=1_000_000)
+    """Raise it to count people afresh. Otherwise the count carries on from version to version."""
     abandon_after_minutes: float | None = Field(None, gt=0, le=525_600)
     """A silent participant's place is given out again after this: 30, or a week for annotation."""
     annotation: Annotation | None = None
@@ -134,10 +131,6 @@ class Definition(Part):
         if changes.get("task", self.task) == "count" and self.exposure_ms is None:
             changes.setdefault("exposure_ms", 200)
         return self.model_copy(update=changes)
-
-    def same_design(self, other: "Definition") -> bool:
-        fields = Definition.model_fields.keys() - NOT_DESIGN
-        return all(getattr(self, name) == getattr(other, name) for name in fields)
 
     def to_dict(self) -> dict[str, Any]:
         """Every value, defaults too, so that a stored study outlives a change of default."""

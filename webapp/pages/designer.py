@@ -89,7 +89,6 @@ def check(study: Study) -> dict[str, Any]:
         "trials": sorted(
             {definition.in_condition(name).trial_count for name in definition.condition_names}
         ),
-        "same_design": definition.same_design(design_of(study.version).definition),
         "previews": [_previews(definition, index) for index in range(len(definition.stimuli))],
     }
 

@@ -3,6 +3,7 @@ import { post } from "../api.js";
 import { element, serverMarkup } from "../dom.js";
 import { changes, draft, setup } from "./draft.js";
 import { placeOf } from "./fields.js";
+import { offerNewSample } from "./sample.js";
 import { SECTIONS } from "./sections.js";
 
 const CHECK_AFTER_MS = 250;
@@ -79,7 +80,6 @@ async function check() {
   const total = checked.patterns.reduce((sum, count) => sum + count);
   byId("summary").textContent =
     `Patterns: ${total}. Trials a person: ${checked.trials.join(" or ")}.${unsaved ? " Not saved yet." : ""}`;
-  if (byId("recount")) byId("recount").hidden = checked.same_design;
 }
 
 async function save() {
@@ -112,5 +112,6 @@ byId("save").addEventListener("click", save);
 byId("contents").append(
   ...Object.keys(SECTIONS).map((title) => element("a", { href: `#${title}` }, title)),
 );
+if (byId("new-sample")) offerNewSample(byId("new-sample"), byId("count"));
 draw();
 check();

@@ -49,7 +49,7 @@ class Membership(Base):
 
 
 class Version(Base):
-    """A frozen definition. Versions that share a `cohort` run the same trials, and share places."""
+    """A frozen definition. Versions that share a `cohort` are one sample, and share places."""
 
     __tablename__ = "versions"
     __table_args__ = (UniqueConstraint("study_id", "number"), NO_REUSE)
