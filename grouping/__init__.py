@@ -2,6 +2,7 @@
 
 from grouping.labels import canonical
 from grouping.prediction import ROLES, Nesting, Prediction
+from grouping.provenance import Provenance
 from grouping.registry import (
     Model,
     Options,
@@ -19,6 +20,7 @@ __all__ = [
     "Nesting",
     "Options",
     "Prediction",
+    "Provenance",
     "canonical",
     "model",
     "names",

@@ -6,7 +6,7 @@ import json
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from grouping.points import Points, as_points
 from grouping.prediction import Prediction
+from grouping.provenance import Provenance
 
 FAMILIES = ("grouping.code", "grouping.voronoi", "grouping.cohesion", "grouping.baselines")
 ENTRY_POINT_GROUP = "dotlab.models"
@@ -51,6 +52,7 @@ class Model:
     version: str = "1"
     max_dots: int = 5_000
     options: tuple[str, ...] = ()
+    provenance: Provenance = field(default_factory=Provenance)
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analysis.credit import shown_name
 from analysis.pictures.canvas import INK, PALETTE, Canvas
 from analysis.pictures.surface import (
     Floats,
@@ -20,6 +21,7 @@ from grouping import Nesting, Prediction
 from grouping.code.variants import WITH_SURFACE
 from grouping.labels import Labels
 from grouping.points import Points
+from grouping.voronoi import EXTENDED, PUBLISHED
 
 # Fewer candidates of large patterns are drawn, which keeps a scene small and quick.
 DOTS_PER_SCENE = 16_000
@@ -37,10 +39,10 @@ def model_picture(
     name: str, points: Points, prediction: Prediction, on_grid: bool, log_threshold: float | None
 ) -> str:
     """The model's single guess, or its grouping at a threshold, over what explains it."""
-    if name == "voronoi":
+    if name in (PUBLISHED, EXTENDED):
         from analysis.pictures.voronoi import sheet
 
-        return sheet(points)
+        return sheet(points, name)
     canvas = _canvas(points, frame_around(points), name)
     canvas.drawing.add(canvas.drawing.rect(size=canvas.size.tolist(), fill="white"))
     labels = (
@@ -82,13 +84,13 @@ def scene(
     canvas, shared = _canvas(points, frame, name), geometry(points, frame)
     if name in WITH_SURFACE:
         return shared | {"surface": _surface_view(name, canvas, prediction, on_grid)}
-    stages = _voronoi_stages(points, canvas) if name == "voronoi" else []
+    stages = _voronoi_stages(name, points, canvas) if name in (PUBLISHED, EXTENDED) else []
     return shared | {"stages": [*stages, _candidates_stage(points, frame, prediction)]}
 
 
 def _canvas(points: Points, frame: ArrayLike, name: str) -> Canvas:
     """A canvas that fits `frame` and not the dots, so that it stays put when they move."""
-    canvas = Canvas(np.asarray(frame), f"{name} on {len(points)} dots")
+    canvas = Canvas(np.asarray(frame), f"{shown_name(name)} on {len(points)} dots")
     canvas.dots, canvas.radius = canvas.place(points), 0.75 * Canvas(points).radius
     return canvas
 
@@ -145,7 +147,7 @@ def _candidate_frame(points: Points, frame: Points, labels: Labels, label: str) 
     return {"label": label, "picture": canvas.svg(), "labels": labels.tolist()}
 
 
-def _voronoi_stages(points: Points, canvas: Canvas) -> list[dict[str, Any]]:
+def _voronoi_stages(name: str, points: Points, canvas: Canvas) -> list[dict[str, Any]]:
     """Their pictures fit the dots, so `box` says where they lie on `canvas`.
 
     A picture of another shape is a diagram, with no dots in it to move.
@@ -161,7 +163,7 @@ def _voronoi_stages(points: Points, canvas: Canvas) -> list[dict[str, Any]]:
         return {"label": label, "picture": svg} | ({"box": box} if of_dots else {"diagram": True})
 
     try:
-        drawn = stages(points)
+        drawn = stages(points, name)
     except ValueError:  # too many dots to draw, which still leaves the candidates
         return []
     return [

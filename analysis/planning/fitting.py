@@ -12,7 +12,7 @@ from analysis.planning.preferences import Preferences, estimate_preferences
 from grouping.cohesion import MAX_DOTS
 from grouping.cohesion.cues import CUES, NAMES
 from grouping.cohesion.layout import fingerprint
-from grouping.cohesion.weights import TERMS, Weights, by_feature, shipped
+from grouping.cohesion.weights import TERMS, Weights, by_feature, shipped, shipped_fingerprints
 
 FOLDS = 10
 Z_95 = 1.96
@@ -121,8 +121,7 @@ def _fold(judged: Sequence[Judged], marks: list[str], prior: Prior, people: int)
 
 
 def _seen_by_shipped(judged: Sequence[Judged]) -> bool:
-    seen = {mark for fold in shipped()["folds"] for mark in fold["held_out"]}
-    return any(pattern.fingerprint in seen for pattern in judged)
+    return not shipped_fingerprints().isdisjoint(pattern.fingerprint for pattern in judged)
 
 
 def _prior(from_scratch: bool, without: Collection[str]) -> Prior:

@@ -10,9 +10,9 @@ from analysis.consensus import by_frequency, judgment_agreement
 from analysis.dataset import Dataset, Pattern, Predictions
 from analysis.leaderboard import LASSO, Task
 from analysis.pairs import Floats, Indices
-from analysis.report.formats import counted
 from analysis.report.result import TooLittleDataError
 from analysis.standings import Standings
+from analysis.wording import counted
 from grouping import Prediction
 from grouping.code.variants import VARIANTS
 

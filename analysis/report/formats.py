@@ -1,7 +1,7 @@
 """Numbers as the report prints them. A missing one is a dash."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from analysis.statistics.bootstrap import Estimate
@@ -39,15 +39,6 @@ def with_interval(estimate: Estimate, form: Format) -> str:
     low, high = estimate.interval()
     interval = f" (95% CI {form(low)} to {form(high)})" if low < high else ""
     return form(estimate.mean) + interval
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def listed(words: Sequence[str], most: int = 6, last: str = "and") -> str:
-    shown = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else words
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def span(values: Any, form: Format = whole) -> str:

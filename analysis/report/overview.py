@@ -1,13 +1,10 @@
 """What the data are, and what a reader must know before any result."""
 
-from collections import defaultdict
-
 from analysis.dataset import Dataset
 from analysis.leaderboard import TASKS, answered_patterns
 from analysis.report.evidence import Evidence
-from analysis.report.formats import counted, listed, span, whole
-
-MAX_SKIP_NOTICES = 6
+from analysis.report.formats import span, whole
+from analysis.skips import skip_notices
 
 
 def facts(dataset: Dataset) -> dict[str, str]:
@@ -29,25 +26,7 @@ def notices(evidence: Evidence) -> list[str]:
         f" {len(dataset.people):,}."
         " Leave them out before drawing conclusions about people."
     )
-    return [simulated] * bool(dataset.simulated) + _skipped(evidence)
-
-
-def _skipped(evidence: Evidence) -> list[str]:
-    """One notice for each set of models that were skipped on the same patterns."""
-    answered = answered_patterns(evidence.dataset)
-    reasons: dict[str, dict[str, str]] = defaultdict(dict)
-    for pattern in answered:
-        for model, found in evidence.predictions.get(pattern.name, {}).items():
-            if isinstance(found, str):
-                reasons[model][pattern.name] = found
-    alike = defaultdict(list)
-    for model, by_pattern in reasons.items():
-        alike[tuple(by_pattern)].append(model)
-    texts = [
-        f"{listed(models, 4)} {'was' if len(models) == 1 else 'were'} skipped on"
-        f" {len(patterns):,} of {counted(len(answered), 'pattern')}."
-        f" For {patterns[0]}: {reasons[models[0]][patterns[0]].rstrip('.')}."
-        for patterns, models in alike.items()
-    ]
-    more = [model for models in list(alike.values())[MAX_SKIP_NOTICES:] for model in models]
-    return texts[:MAX_SKIP_NOTICES] + [f"Also skipped at times: {listed(more, 60)}."] * bool(more)
+    answered = {
+        each.name: evidence.predictions.get(each.name, {}) for each in answered_patterns(dataset)
+    }
+    return [simulated] * bool(dataset.simulated) + skip_notices(answered)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis.credit import shown_name
 from analysis.dataset import Dataset
 from analysis.leaderboard import Scored
 from analysis.pictures.canvas import INK, MUTED
@@ -40,7 +41,12 @@ def can_compare(standings: Standings) -> bool:
 
 def marked_name(standings: Standings, model: int) -> str:
     partly = standings.scored.judgments[model] < len(standings.scored.person)
-    return standings.names[model] + " †" * bool(partly)
+    return shown_name(standings.names[model]) + " †" * bool(partly)
+
+
+def name_column(standings: Standings, key: str, heading: str) -> Column:
+    """Shows marked names, while the table's file keeps the plain ones."""
+    return Column(key, heading, lambda name: marked_name(standings, standings.names.index(name)))
 
 
 def score_columns(scores: tuple[str, ...]) -> list[Column]:
@@ -69,7 +75,7 @@ def ranking_tables(
         frame = standings.table(models)
         frame = frame.assign(**{c.key: values[models] for c, values in (extra or {}).items()})
         columns = [
-            Column("model", "Model"),
+            name_column(standings, "model", "Model"),
             *score_columns(standings.scored.task.scores),
             *(extra or {}),
             Column("judgments", "Judgments", whole),

@@ -24,6 +24,9 @@ class Column:
     heading: str
     format: Format = str
 
+    def is_number(self, frame: pd.DataFrame) -> bool:
+        return self.format is not str and not pd.api.types.is_string_dtype(frame[self.key])
+
     def cells(self, frame: pd.DataFrame) -> list[list[str]]:
         texts = [self.format(value) for value in frame[self.key]]
         if f"{self.key}_low" not in frame:
@@ -62,9 +65,7 @@ class Table:
             "title": self.title,
             "note": note.strip(),
             "folded": self.folded,
-            "columns": [
-                {"heading": c.heading, "number": c.format is not str} for c in self.columns
-            ],
+            "columns": [{"heading": c.heading, "number": c.is_number(shown)} for c in self.columns],
             "rows": [list(row) for row in zip(*cells, strict=True)],
         }
 

@@ -1,11 +1,31 @@
 """CODE (van Oeffelen and Vos, 1982) and the variants of Compton and Logan (1993)."""
 
 from grouping.code.variants import VARIANTS, Variant
+from grouping.provenance import ELBOW, ELBOW_DATA, Provenance
 from grouping.registry import Model
 
+CONTINUOUS = "Unless a grid is set, the surface is continuous, where the 1993 paper sampled it."
+OF_ORIGINAL = Provenance(
+    "Van Oeffelen and Vos (1982), as Compton and Logan (1993) specify it: threshold 1 is the"
+    " single guess, and every threshold gives a candidate.",
+    CONTINUOUS,
+)
+OF_VARIANTS = Provenance(
+    "Compton and Logan (1993): the surfaces, and the groupings at every threshold.",
+    f"{ELBOW}. {CONTINUOUS}",
+    ELBOW_DATA,
+)
+OF_MARR = Provenance(
+    "Only the idea, after Marr (1982), which Compton and Logan (1993) suggest and leave untested.",
+    f"The sweep of widths, the mesh that samples the surface, and the candidates kept. {ELBOW}.",
+    ELBOW_DATA,
+    qualifier="dotlab's version",
+)
 
-def _model(name: str, summary: str) -> Model:
-    return Model(name, summary, "grouping.code.predict:predict", options=("grid",))
+
+def _model(name: str, summary: str, provenance: Provenance = OF_VARIANTS) -> Model:
+    runner = "grouping.code.predict:predict"
+    return Model(name, summary, runner, options=("grid",), provenance=provenance)
 
 
 def _summary(variant: Variant) -> str:
@@ -18,13 +38,14 @@ def _summary(variant: Variant) -> str:
 
 
 MODELS: list[Model] = [
-    _model("code", "The original CODE, whose single guess is threshold 1"),
+    _model("code", "The original CODE, whose single guess is threshold 1", OF_ORIGINAL),
     *(_model(name, _summary(variant)) for name, variant in VARIANTS.items()),
     _model("distance", "Single linkage: dots within some distance of each other share a group"),
     Model(
         "marr",
-        "Marr's alternative: where a difference of Gaussians is positive, for each width",
+        "dotlab's version of Marr's idea: where a difference of Gaussians is positive",
         "grouping.code.marr:predict",
         max_dots=1_100,
+        provenance=OF_MARR,
     ),
 ]

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from grouping.code.continuous import continuous_trees
 from grouping.code.discs import disc_trees
-from grouping.code.grid import check_grid, grid_trees
+from grouping.code.grid import grid_trees
+from grouping.code.limits import check_grid
 from grouping.code.spreads import Shapes, Spreads, nearest_distances, representative
 from grouping.code.variants import WITH_SURFACE
 from grouping.hierarchy import Floats, Indices, Levels, find_levels, normalised

@@ -79,6 +79,11 @@ def shipped() -> Mapping[str, Any]:
     return weights
 
 
+def shipped_fingerprints() -> set[str]:
+    """Those of the patterns that the shipped weights were fitted to."""
+    return {mark for fold in shipped()["folds"] for mark in fold["held_out"]}
+
+
 def weights_for(fingerprint: str, mapping: Mapping[str, Any] | None = None) -> Weights:
     """The full fit or, for a pattern that it was fitted to, the fold that never saw it."""
     mapping = shipped() if mapping is None else mapping

@@ -68,16 +68,22 @@ class Organisation:
 
 
 def organise(points: ArrayLike, without: Collection[str] = ()) -> Organisation:
-    """Run the whole grouper on (n, 2) points, `without` the `MODULES` named."""
+    """Run `voronoi` on (n, 2) points, `without` the `MODULES` named.
+
+    Without "seams", which is dotlab's own stage, this is `voronoi-1987`.
+    """
     lowest = lowest_level(points, without)
     ground = Cut("lowest-level", lowest.groups)
     pieces, levels = climb(lowest, ground, without)
     by_cues = [cut for level in levels for cut in level.cuts]
-    if "seams" in without:
-        return Organisation(
-            lowest, levels, None, [ground, pieces, *by_cues], [ground, *by_cues, pieces]
-        )
+    cuts, ranked = [ground, pieces, *by_cues], [ground, *by_cues, pieces]
+    published = Organisation(lowest, levels, None, cuts, ranked)
+    return published if "seams" in without else with_seams(published)
 
+
+def with_seams(published: Organisation) -> Organisation:
+    """dotlab's extension of what the report's stages found."""
+    lowest, levels, (ground, pieces, *by_cues) = published.lowest, published.levels, published.cuts
     seams = find_seams(lowest)
     tightened, guess, seen = _single_guess(lowest, seams, ground)
     ladders = _ladders(seams, seen)

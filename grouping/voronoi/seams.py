@@ -1,4 +1,7 @@
-"""How plainly each seam between components shows, and the groupings that follow from that."""
+"""How plainly each seam between components shows, and the groupings that follow from that.
+
+This stage is dotlab's own. The 1987 report has nothing like it.
+"""
 
 from dataclasses import dataclass
 

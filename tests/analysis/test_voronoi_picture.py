@@ -19,10 +19,11 @@ def check_svg(text):
 
 
 @pytest.mark.parametrize("points", [RING, *ODD])
-def test_every_stage_is_plain_svg_and_on_the_sheet(points):
-    whole = sheet(points)
+@pytest.mark.parametrize("model", ["voronoi", "voronoi-1987"])
+def test_every_stage_is_plain_svg_and_on_the_sheet(points, model):
+    whole = sheet(points, model)
     check_svg(whole)
-    for stage in stages(points):
+    for stage in stages(points, model):
         assert stage.title in whole
         assert len(stage.frames) >= 2
         for _, svg in stage.frames:

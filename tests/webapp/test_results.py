@@ -102,7 +102,8 @@ def test_counts_and_roles_are_scored_against_the_models_that_predict_them(lab):
     lab.catch_up()
     rows = lab.admin.get("/api/studies/small/scores").json["scores"]
     assert [(row["model"], row["role_match"]) for row in rows if row["task"] == "roles"] == [
-        ("voronoi", 1)
+        ("voronoi-1987", 1),
+        ("voronoi", 1),
     ]
     assert next(row for row in rows if row["model"] == "voronoi")["count_match"] == 1
     for page in ("", "/models", "/stimuli/1", "/participants/1", "/participants/2/trials/0"):

@@ -4,16 +4,19 @@ from flask import Blueprint, render_template, request
 from sqlalchemy import func, select
 
 import grouping
+from analysis.credit import SINGLE_GUESSES, shown_name
 from analysis.scores import SCORES
 from webapp.access import study_role
 from webapp.browsing import chosen_selection
 from webapp.results.leaderboard import standings
 from webapp.results.predictions import basis_of
 from webapp.results.reports import panel_job, panel_standing
+from webapp.results.skips import skipped_models
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study
 
 blueprint = Blueprint("leaderboard", __name__)
+blueprint.add_app_template_filter(shown_name)
 
 
 @blueprint.get("/studies/<slug>/models")
@@ -26,6 +29,8 @@ def show(study: Study) -> str:
     return render_template(
         "studies/leaderboard.html",
         by_task=by_task,
+        skipped=skipped_models(study, by_task),
+        single_guesses=SINGLE_GUESSES,
         refresh=refresh,
         panel=panel_standing(refresh) if refresh else None,
         sort=request.args["sort"] if request.args.get("sort") in SCORES else SCORES[0],

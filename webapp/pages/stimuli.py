@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 import grouping
 from analysis.consensus import by_frequency, consensus_roles
+from analysis.credit import SINGLE_GUESSES
 from analysis.dataset import Pattern
 from analysis.pictures.answers import ROLE_COLOURS, answer_picture
 from analysis.pictures.canvas import grouping_picture
@@ -78,6 +79,7 @@ def show(study: Study, stimulus_id: int) -> str:
         guesses={name: _guess(pattern, each) for name, each in predictions.items()},
         counts=dict(zip(*np.unique(pattern.counts.values, return_counts=True), strict=True)),
         roles=_role_pictures(pattern, predictions),
+        single_guesses=SINGLE_GUESSES,
         role_colours=ROLE_COLOURS,
         **_galleries(pattern, predictions.get(model)),
     )

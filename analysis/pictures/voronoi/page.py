@@ -10,7 +10,6 @@ from analysis.pictures.voronoi.frames import PALE
 from analysis.pictures.voronoi.lineage import FONT
 from analysis.pictures.voronoi.story import Chapter
 
-TITLE = "How the Voronoi grouper sees this pattern"
 PAPER, SOFT_INK = "#f4f6f9", "#566074"
 FRAME_WIDTH, GAP, HEADER = 300, 20, 84
 CARD_WIDTH = 2 * FRAME_WIDTH + 3 * GAP
@@ -18,16 +17,16 @@ CARD_TEXT, CARD_FOOT = 84, 36
 CAPTION_LETTERS = 92
 
 
-def compose(chapters: list[Chapter]) -> str:
+def compose(title: str, chapters: list[Chapter]) -> str:
     width, height = chapters[0].frames[0][1]().size
     frame_height = round(FRAME_WIDTH * min(max(height / width, 0.7), 1.1))
     card_height = CARD_TEXT + frame_height + CARD_FOOT
     size = 2 * CARD_WIDTH + 3 * GAP, HEADER + -(-len(chapters) // 2) * (card_height + GAP)
     page = svgwrite.Drawing(size=size, debug=False, role="img", font_family=FONT, fill=INK)
     page.viewbox(0, 0, *size)
-    page["aria-label"] = TITLE
+    page["aria-label"] = title
     page.add(page.rect((0, 0), size, fill=PAPER))
-    page.add(page.text(TITLE, (2 * GAP, 52), font_size=26, font_weight=600))
+    page.add(page.text(title, (2 * GAP, 52), font_size=26, font_weight=600))
     for index, chapter in enumerate(chapters):
         row, column = divmod(index, 2)
         card = page.add(_card(page, index + 1, chapter, frame_height))

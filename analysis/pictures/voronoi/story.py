@@ -10,6 +10,7 @@ from analysis.pictures.canvas import Canvas
 from analysis.pictures.voronoi.frames import BLUE, GREEN, Painter
 from analysis.pictures.voronoi.lineage import MAX_NODES, lineage
 from grouping.points import as_points
+from grouping.voronoi import EXTENDED
 from grouping.voronoi.arrays import Floats
 from grouping.voronoi.identification import (
     Evidence,
@@ -35,14 +36,15 @@ class Chapter(NamedTuple):
     frames: Frames
 
 
-def chapters(points: ArrayLike) -> list[Chapter]:
+def chapters(points: ArrayLike, model: str) -> list[Chapter]:
     dots = as_points(points)
     if len(dots) > MAX_DOTS:
         raise ValueError(
             f"the stages can be drawn for at most {MAX_DOTS:,} dots, "
             f"and this pattern has {len(dots):,}: draw a part of it"
         )
-    painter, detailed = Painter(dots, organise(dots)), len(dots) <= DETAILED_DOTS
+    found = organise(dots, without=[] if model == EXTENDED else ["seams"])
+    painter, detailed = Painter(dots, found), len(dots) <= DETAILED_DOTS
     return [
         Chapter(
             "Cells",
@@ -59,7 +61,7 @@ def chapters(points: ArrayLike) -> list[Chapter]:
         ),
         _ellipses(painter),
         _hierarchy(painter, MAX_CUE_FRAMES if detailed else 2),
-        _cuts(painter, detailed),
+        _seams(painter, detailed) if found.seams else _lowest_as_guess(painter),
     ]
 
 
@@ -119,8 +121,10 @@ def _hierarchy(painter: Painter, most: int) -> Chapter:
     top = partial(painter.groups, (first.cuts or found.cuts)[0], first.tokens)
     return Chapter(
         "Hierarchy",
-        "Rival cues group the tokens, and the groups become the next tokens. The graph shows up "
-        f"to {MAX_NODES} of the largest groups, coloured by the cue that made them.",
+        "Rival cues group the tokens, and the groups become the next tokens. The graph has up "
+        f"to {MAX_NODES} large groups, coloured by the cue that made them."
+        + " Seams and tightening are dotlab's own."
+        * bool(found.seams),
         [
             *(frames[:most] or [("No cue parts the tokens", top)]),
             ("Graph", partial(lineage, found)),
@@ -128,15 +132,29 @@ def _hierarchy(painter: Painter, most: int) -> Chapter:
     )
 
 
-def _cuts(painter: Painter, detailed: bool) -> Chapter:
+def _lowest_as_guess(painter: Painter) -> Chapter:
+    ranked = painter.found.ranked
+    coarsest = min(ranked, key=lambda cut: cut.count)
+    return Chapter(
+        "Single guess",
+        "The report ranks none of its groupings. dotlab takes the lowest level as the single "
+        "guess, and the hierarchy's cuts as the other candidates.",
+        [
+            ("Coarsest cut", partial(painter.groups, coarsest)),
+            ("Single guess", partial(painter.groups, ranked[0])),
+        ],
+    )
+
+
+def _seams(painter: Painter, detailed: bool) -> Chapter:
     guess, *others = painter.found.ranked
     nearby = {cut.count: cut for cut in others if not cut.level and cut.base is not None}
     nearby.pop(guess.count, None)
     shown = sorted(list(nearby)[: 5 if detailed else 0], reverse=True)
     return Chapter(
         "Single guess",
-        "Components merge, narrowest seam first. The seams that are too wide for chance (red) stay "
-        "open. Opening more or fewer gives the other candidates.",
+        "This stage is dotlab's own. Components merge, narrowest seam first. Seams too wide for "
+        "chance (red) stay open, and opening more or fewer gives the other candidates.",
         [
             ("Seams", painter.seams),
             *((f"Cut into {count:,}", partial(painter.groups, nearby[count])) for count in shown),

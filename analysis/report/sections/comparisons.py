@@ -6,23 +6,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis.credit import shown_name
 from analysis.panel import PANEL
 from analysis.pictures.canvas import INK
 from analysis.report import ranking
 from analysis.report.drawing import ACCENT, Chart, draw_estimates, name_rows, panels, set_ticks
 from analysis.report.evidence import Evidence
-from analysis.report.formats import (
-    SCORE_TITLES,
-    counted,
-    difference_format,
-    listed,
-    p_phrase,
-    p_value,
-    whole,
-)
+from analysis.report.formats import SCORE_TITLES, difference_format, p_phrase, p_value, whole
 from analysis.report.result import Column, Findings, Table, TooLittleDataError
 from analysis.standings import LOWER_IS_BETTER, Standings
 from analysis.statistics.bootstrap import MIN_UNITS, Estimate
+from analysis.wording import counted, listed
 
 ALPHA = 0.05
 METHOD = (
@@ -43,12 +37,12 @@ def analyse(evidence: Evidence) -> Findings:
             f"This needs two models, {MIN_UNITS} people and {MIN_UNITS} patterns."
         )
     caption = (
-        f"How far {standings.names[leader]} is ahead of each of the others, with 95% intervals."
-        " A filled dot is significant after correction."
+        f"How far {ranking.marked_name(standings, leader)} is ahead of each of the others, with 95%"
+        " intervals. A filled dot is significant after correction."
     )
     height = 0.8 + 0.25 * len(_rivals(standings, leader))
     return Findings(
-        [verdict(standings, place) for place in places],
+        [*(verdict(standings, place) for place in places), *ranking.caveats(standings)],
         METHOD,
         [Chart("comparisons", caption, partial(_draw, standings), height)],
         [leader_table(standings, place) for place in places],
@@ -62,7 +56,7 @@ def verdict(standings: Standings, place: int) -> str:
         table = table.assign(difference=-table.difference)
     models = table.drop(PANEL, errors="ignore")
     unbeaten = models[~((models.p_holm < ALPHA) & (models.difference > 0))]
-    text = f"{SCORE_TITLES[score]}: {standings.names[leader]}"
+    text = f"{SCORE_TITLES[score]}: {ranking.marked_name(standings, leader)}"
     if models.empty:
         text += " is the only model with predictions."
     elif unbeaten.empty:
@@ -70,7 +64,7 @@ def verdict(standings: Standings, place: int) -> str:
     elif len(unbeaten) == len(models):
         text += " leads, but not significantly over any other model."
     else:
-        rivals = listed(unbeaten.sort_values("difference").index.tolist(), 4)
+        rivals = listed([shown_name(name) for name in unbeaten.sort_values("difference").index], 4)
         text += (
             f" is significantly ahead of {len(models) - len(unbeaten)} of the"
             f" {counted(len(models), 'other model')}, but not of {rivals}."
@@ -91,13 +85,13 @@ def leader_table(standings: Standings, place: int) -> Table:
     others = [standings.names[model] for model in _rivals(standings, leader)]
     unit = ", points" * score.endswith("_match")
     columns = [
-        Column("other", "Against"),
+        ranking.name_column(standings, "other", "Against"),
         Column("difference", f"Difference{unit}", difference_format(score)),
         Column("p", "p", p_value),
         Column("p_holm", "Corrected p", p_value),
         Column("judgments", "Judgments", whole),
     ]
-    title = f"{SCORE_TITLES[score]}: {standings.names[leader]} minus the others"
+    title = f"{SCORE_TITLES[score]}: {ranking.marked_name(standings, leader)} minus the others"
     frame = standings.against(leader, score).loc[others].reset_index()
     return Table(f"leader_{score}", title, frame, columns, folded=True)
 
@@ -115,4 +109,4 @@ def _draw(standings: Standings, figure: Figure) -> None:
         each.axvline(0, color=INK, linewidth=0.7)
         each.set_title(SCORE_TITLES[score] + ", points" * score.endswith("_match"))
         set_ticks(each.xaxis, difference_format(score))
-    name_rows(axes, names)
+    name_rows(axes, [ranking.marked_name(standings, model) for model in rivals])

@@ -7,24 +7,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis.credit import shown_name
 from analysis.leaderboard import COUNTING, LASSO, MARKING
 from analysis.report import ranking
 from analysis.report.drawing import Chart, draw_estimates, name_rows, panels, set_ticks
 from analysis.report.evidence import Evidence
-from analysis.report.formats import (
-    change,
-    counted,
-    hundredths,
-    p_phrase,
-    p_value,
-    percent,
-    whole,
-)
+from analysis.report.formats import change, hundredths, p_phrase, p_value, percent, whole
 from analysis.report.result import Column, Findings, Table, TooLittleDataError
 from analysis.report.sections.comparisons import ALPHA
 from analysis.standings import Standings
 from analysis.statistics.bootstrap import MIN_UNITS, Estimate
 from analysis.statistics.significance import holm
+from analysis.wording import counted
 
 TASK_NAMES = {LASSO: "groupings", COUNTING: "counts", MARKING: "roles"}
 MAX_COMPARED = 24
@@ -64,7 +58,7 @@ def _of_task(evidence: Evidence, standings: Standings) -> Findings | None:
     frame = pd.DataFrame({"condition": names, "people": people})
     for place, column in enumerate(columns):
         frame = frame.assign(**found[:, place].columns(column.key))
-    note = f"Scores are for {standings.names[standings.leader]}."
+    note = f"Scores are for {shown_name(standings.names[standings.leader])}."
     if len(names) < len(everything):
         note += f" These are the {len(names)} largest of {len(everything):,} conditions."
     heads = [Column("condition", "Condition"), Column("people", "People", whole)]

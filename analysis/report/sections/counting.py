@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis.credit import SINGLE_GUESSES, shown_name
 from analysis.leaderboard import COUNTING
 from analysis.pictures.canvas import MUTED
 from analysis.report import ranking
@@ -21,7 +22,7 @@ from grouping import Prediction
 METHOD = (
     "A model's count is the number of groups in its single guess; strays are not counted. The"
     " panel's is the commonest answer of the other people, averaged over tied answers. A lower"
-    " error is better. α uses each person's first answer to a pattern."
+    " error is better. α uses each person's first answer to a pattern. " + SINGLE_GUESSES
 )
 
 
@@ -42,6 +43,7 @@ def analyse(evidence: Evidence) -> Findings:
         name = standings.names[standings.leader]
         found = [evidence.predictions.get(each.name, {}).get(name) for each in scored.patterns]
         table["predicted"] = [p.best.max() if isinstance(p, Prediction) else np.nan for p in found]
+        name = shown_name(name)
         columns.append(Column("predicted", name, whole))
         text.append(_leader(standings, standings.leader))
         caption = "Each point is a pattern. On the dashed line, people and the model agree."
@@ -54,7 +56,7 @@ def analyse(evidence: Evidence) -> Findings:
 
 def _leader(standings: Standings, leader: int) -> str:
     text = (
-        f"{standings.names[leader]} most often gives the same count as a person:"
+        f"{ranking.marked_name(standings, leader)} most often gives the same count as a person:"
         f" {ranking.stated(standings, leader)} of answers."
     )
     if standings.with_panel:

@@ -11,18 +11,10 @@ from analysis.pairs import Floats
 from analysis.pictures.canvas import PALETTE
 from analysis.report.drawing import ACCENT, Chart, set_ticks
 from analysis.report.evidence import Evidence, require
-from analysis.report.formats import (
-    counted,
-    hundredths,
-    listed,
-    p_phrase,
-    p_value,
-    percent,
-    tenths,
-    whole,
-)
+from analysis.report.formats import hundredths, p_phrase, p_value, percent, tenths, whole
 from analysis.report.result import Column, Findings, Table, TooLittleDataError
 from analysis.statistics.anova import factorial_anova
+from analysis.wording import counted, listed
 from grouping.code.variants import FACTORS
 
 ALPHA = 0.05

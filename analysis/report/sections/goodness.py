@@ -10,12 +10,13 @@ from scipy.stats import rankdata
 from analysis.pairs import Floats
 from analysis.report.drawing import ACCENT, Chart, panels, set_ticks
 from analysis.report.evidence import Evidence, require
-from analysis.report.formats import hundredths, listed, p_value, percent, span, whole
+from analysis.report.formats import hundredths, p_value, percent, span, whole
 from analysis.report.result import Column, Findings, Table, TooLittleDataError
 from analysis.report.sections.factors import ALPHA, MIN_PATTERNS, variant_anova
 from analysis.report.sections.size import size_classes
 from analysis.report.sections.variants import grid_table
 from analysis.statistics.association import correlation
+from analysis.wording import listed
 from grouping.code.variants import VARIANTS
 
 SHARED = "pattern that two people judged", "patterns that two people judged"

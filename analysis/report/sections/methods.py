@@ -1,28 +1,42 @@
 """What a methods section needs in order to repeat the report."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 import grouping
 from analysis.predictions import model_names
 from analysis.report.evidence import Evidence
+from analysis.report.formats import MISSING
 from analysis.report.result import Column, Findings, Table
 from analysis.statistics.bootstrap import MIN_UNITS, RESAMPLES
+from analysis.wording import listed
+from grouping.code.variants import VARIANTS
+from grouping.provenance import PEOPLE_DATA
 
 SOURCES = (
     "“The paper” is Compton and Logan (1993), Evaluating a computational model of perceptual"
-    " grouping by proximity, Perception & Psychophysics. CODE is by van Oeffelen and Vos (1982),"
-    " and the Voronoi grouper by Tuceryan and Ahuja (1987)."
+    " grouping by proximity, Perception & Psychophysics. CODE is by van Oeffelen and Vos (1982)."
+    " voronoi-1987 follows Tuceryan and Ahuja (1987), Extracting perceptual structure in dot"
+    " patterns, and is the one to report as their model."
+)
+OURS = (
+    "voronoi is dotlab's extension of that model: its scores come from a seams stage that the"
+    " authors never proposed. Also dotlab's own are cohesion, the details of marr, CODE on a"
+    " continuous surface, and the elbow rule, which picks a single guess for models that have"
+    f" none. The seams, the elbow and cohesion were developed on {PEOPLE_DATA}, so their scores on"
+    " those judgments are optimistic. The table has the details."
 )
 
 
 def describe(evidence: Evidence) -> Findings:
     options = evidence.dataset.options
-    surface = "was continuous, with no grid"
+    surface = "was continuous, not sampled on a grid as in the paper"
     if options.grid:
         surface = f"was sampled on a grid of {options.grid[0]} × {options.grid[1]} whole positions"
-    weights = (
-        "weights fitted for this study" if options.weights else "the weights that come with it"
-    )
+    weights = "the weights that come with it"
+    if options.weights:
+        weights = f"weights refitted to {options.weights.get('fitted_to', 'unstated data')}"
     text = [
         "A score is a mean over judgments, repeats included. A single circled dot is a stray, and"
         f" for the adjusted Rand index (ARI) each stray is a group of its own. CODE's surface"
@@ -36,11 +50,43 @@ def describe(evidence: Evidence) -> Findings:
         " less than the number of people or of patterns, whichever is smaller. Tests are two-sided"
         " at α = .05 unless stated, and do not allow for looking again as data arrive.",
         SOURCES,
+        OURS,
     ]
     known = [grouping.model(n) for n in model_names(evidence.predictions) if n in grouping.names()]
+    return Findings(text, tables=[_provenance(known), _versions(known)])
+
+
+def _provenance(models: list[grouping.Model]) -> Table:
+    """A row for each set of models with the same origins."""
+    alike = defaultdict(list)
+    for model in models:
+        alike[model.provenance].append(
+            "the CODE variants" if model.name in VARIANTS else model.name
+        )
     frame = pd.DataFrame(
-        [(model.name, model.version, model.summary) for model in known],
+        [
+            (listed(list(dict.fromkeys(names)), len(names)), *_statements(provenance))
+            for provenance, names in alike.items()
+        ],
+        columns=["models", "published", "added", "chosen_on"],
+    )
+    headings = "Model", "Published", "dotlab's own", "Data behind dotlab's choices"
+    columns = list(map(Column, frame.columns, headings))
+    return Table("provenance", "What is published, and what is dotlab's", frame, columns)
+
+
+def _statements(provenance: grouping.Provenance) -> list[str]:
+    if provenance == grouping.Provenance():
+        return ["Its package does not say.", MISSING, MISSING]
+    return [
+        text or MISSING for text in (provenance.published, provenance.added, provenance.chosen_on)
+    ]
+
+
+def _versions(models: list[grouping.Model]) -> Table:
+    frame = pd.DataFrame(
+        [(model.name, model.version, model.summary) for model in models],
         columns=["model", "version", "summary"],
     )
-    columns = [Column(key, key.capitalize()) for key in ("model", "version", "summary")]
-    return Findings(text, tables=[Table("models", "The models", frame, columns, folded=True)])
+    columns = [Column(key, key.capitalize()) for key in frame.columns]
+    return Table("models", "The models", frame, columns, folded=True)

@@ -2,13 +2,17 @@
 
 import numpy as np
 
+from analysis.credit import SINGLE_GUESSES
 from analysis.pairs import Floats
 from analysis.report import ranking
 from analysis.report.evidence import Evidence
-from analysis.report.formats import counted, tenths
+from analysis.report.formats import tenths
 from analysis.report.result import Column, Findings
 from analysis.standings import Standings
+from analysis.wording import counted
 from grouping import Prediction
+from grouping.cohesion.layout import fingerprint
+from grouping.cohesion.weights import shipped_fingerprints
 
 METHOD = (
     "Exact match is the share of judgments that are among a model's candidates, of which a"
@@ -17,7 +21,7 @@ METHOD = (
     " about 0 by chance. The first two favour models with more candidates. The panel predicts each"
     " person from everyone else. It improves with more people, so it is a low estimate of the"
     " ceiling, and a model can pass it. The weights of cohesion are fitted to people's judgments;"
-    " on the patterns that they were fitted to, it is cross-validated by pattern."
+    " on the patterns that they were fitted to, it is cross-validated by pattern. " + SINGLE_GUESSES
 )
 
 
@@ -25,7 +29,7 @@ def analyse(evidence: Evidence) -> Findings:
     standings = evidence.lasso
     candidates = {Column("candidates", "Candidates", tenths): _mean_candidates(evidence)}
     return Findings(
-        [_leaders(standings), _panel(evidence), *ranking.caveats(standings)],
+        [_leaders(standings), _panel(evidence), _familiar(evidence), *ranking.caveats(standings)],
         METHOD,
         [ranking.ranking_chart(standings, "scores")],
         ranking.ranking_tables(standings, "scores", candidates),
@@ -64,6 +68,18 @@ def _panel(evidence: Evidence) -> str:
             " it understates the ceiling here."
         )
     return text
+
+
+def _familiar(evidence: Evidence) -> str:
+    """Cross-validation covers cohesion's weights, but no choice that was made by eye."""
+    patterns, known = evidence.lasso.scored.patterns, shipped_fingerprints()
+    count = sum(fingerprint(each.points) in known for each in patterns)
+    return (
+        f"These data are not an independent test of dotlab's own work. {count:,} of their"
+        f" {counted(len(patterns), 'pattern')} come from Marupudi and colleagues (2020), on whose"
+        " judgments cohesion's features, the seams of voronoi and the elbow rule were chosen. That"
+        " flatters cohesion, voronoi and most single guesses."
+    ) * bool(count)
 
 
 def _mean_candidates(evidence: Evidence) -> Floats:

@@ -24,7 +24,7 @@ METHOD = (
 def analyse(evidence: Evidence) -> Findings:
     standings = evidence.lasso
     leader = ranking.leader_of(standings)
-    name, table = standings.names[leader], _by_person(evidence, leader)
+    name, table = ranking.marked_name(standings, leader), _by_person(evidence, leader)
     columns = [
         Column("participant", "Person"),
         *[Column("condition", "Condition")] * ("condition" in table),

@@ -4,17 +4,19 @@ import numpy as np
 import pandas as pd
 
 from analysis.consensus import consensus_roles, role_votes
+from analysis.credit import shown_name
 from analysis.dataset import Pattern
 from analysis.leaderboard import MARKING
 from analysis.pictures.canvas import PALETTE
 from analysis.report import ranking
 from analysis.report.evidence import Evidence
-from analysis.report.formats import listed, percent, whole
+from analysis.report.formats import percent, whole
 from analysis.report.gallery import Sketch, gallery
 from analysis.report.result import Column, Findings, Table
 from analysis.report.sections.consensus import per_pattern
 from analysis.report.sections.tasks import agreement_text, first_answers, with_ranking
 from analysis.statistics.association import krippendorff_alpha
+from analysis.wording import listed
 from grouping import ROLES
 
 COLOUR_NAMES = ("blue", "orange", "green", "pink")
@@ -22,7 +24,8 @@ METHOD = (
     "A judgment's score is the share of its dots that have the predicted role. The panel predicts"
     " each dot's commonest role among the other people, averaged over ties. dotlab analyze writes"
     " every dot's votes and consensus to tables/consensus_roles.csv. α uses each person's first"
-    " answer to a pattern."
+    " answer to a pattern. The two Voronoi models give the same roles, which dotlab derives from"
+    " the contours and curves of the 1987 stages."
 )
 
 
@@ -39,8 +42,10 @@ def analyse(evidence: Evidence) -> Findings:
     ]
     tables = []
     if (leader := standings.leader) is not None:
-        found = f"{standings.names[leader]} gives {ranking.stated(standings, leader)} of dots the"
-        found += " same role as a person does."
+        found = (
+            f"{ranking.marked_name(standings, leader)} gives {ranking.stated(standings, leader)}"
+        )
+        found += " of dots the same role as a person does."
         if standings.with_panel:
             found += f" The panel does so for {ranking.stated(standings, standings.panel)}."
         text.insert(0, found)
@@ -77,5 +82,6 @@ def _confusions(evidence: Evidence, model: int) -> Table:
         predicted = np.asarray(evidence.prediction(pattern, name).roles)
         np.add.at(counts, predicted, role_votes(pattern.roles.values))
     frame = pd.DataFrame({"predicted": ROLES, **dict(zip(ROLES, counts.T, strict=True))})
-    columns = [Column("predicted", name), *(Column(r, f"People: {r}", whole) for r in ROLES)]
+    columns = [Column("predicted", shown_name(name))]
+    columns += [Column(role, f"People: {role}", whole) for role in ROLES]
     return Table("role_confusions", "Marks by predicted role", frame, columns)

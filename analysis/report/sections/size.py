@@ -54,12 +54,12 @@ def analyse(evidence: Evidence) -> Findings:
     classes, names = size_classes(dots)
     require(len(names), 2, "size of pattern", "sizes of pattern")
     series, group = _series(standings), classes[standings.scored.pattern]
-    values = np.stack([scores for _, scores in series.values()], axis=1)
+    values = np.stack([scores for *_, scores in series.values()], axis=1)
     found = Estimate.stack(
         [standings.bootstrap.estimate(values, group == each) for each in range(len(names))]
     )
     centres = dots.groupby(classes).mean().to_numpy()
-    colours = {name: colour for name, (colour, _) in series.items()}
+    colours = {shown: colour for shown, colour, _ in series.values()}
     caption = "Scores by number of dots, with 95% intervals where the data allow them."
     if found.units.max() < MIN_UNITS:
         caption = "Scores by number of dots. No size has enough data for an interval."
@@ -67,12 +67,12 @@ def analyse(evidence: Evidence) -> Findings:
 
     frame = pd.DataFrame({"dots": names, "patterns": np.bincount(classes)})
     columns = [Column("dots", "Dots"), Column("patterns", "Patterns", whole)]
-    for place, name in enumerate(series):
+    for place, (name, shown) in enumerate(zip(series, colours, strict=True)):
         frame = frame.assign(**found[:, place, 0].columns(name))
-        columns.append(Column(name, name, percent))
+        columns.append(Column(name, shown, percent))
     shares = found.mean[:, 0, 0]
     first, last = np.flatnonzero(np.isfinite(shares))[[0, -1]]
-    text = f"{next(iter(series))} matches {percent(shares[first])} of judgments at {names[first]}"
+    text = f"{next(iter(colours))} matches {percent(shares[first])} of judgments at {names[first]}"
     text += " dots" + f", and {percent(shares[last])} at {names[last]}" * int(last > first) + "."
     return Findings(
         [text + _trend(standings, dots.to_numpy()), *ranking.caveats(standings)],
@@ -95,17 +95,20 @@ def _trend(standings: Standings, dots: np.ndarray) -> str:
     )
 
 
-def _series(standings: Standings) -> dict[str, tuple[str, np.ndarray]]:
-    """By name: a colour, and the (judgments, scores) to plot."""
+def _series(standings: Standings) -> dict[str, tuple[str, str, np.ndarray]]:
+    """By name: the name to show, a colour, and the (judgments, scores) to plot."""
     values = standings.scored.values
     variants = [model for model in standings.ranked() if standings.names[model] in VARIANTS]
     chosen = {ranking.leader_of(standings): ACCENT} | dict.fromkeys(standings.with_panel, INK)
     for model in variants[:1]:
         chosen.setdefault(model, PALETTE[1])
-    series = {ranking.marked_name(standings, m): (c, values[:, m]) for m, c in chosen.items()}
+    series = {
+        standings.names[model]: (ranking.marked_name(standings, model), colour, values[:, model])
+        for model, colour in chosen.items()
+    }
     if variants:
         total = sum((values[:, model] for model in variants[1:]), values[:, variants[0]])
-        series[VARIANT_MEAN] = (MUTED, (total / len(variants)).astype(np.float32))
+        series[VARIANT_MEAN] = (VARIANT_MEAN, MUTED, (total / len(variants)).astype(np.float32))
     return series
 
 
@@ -124,4 +127,4 @@ def _draw(centres: Floats, found: Estimate, colours: dict[str, str], figure: Fig
         axes.grid(axis="y")
         set_ticks(axes.xaxis, integer=True)
         set_ticks(axes.yaxis, score_format(SCORES[score]))
-    figure.legend(axes.lines, map(label, colours), loc="outside lower center", ncols=4)
+    figure.legend(axes.lines, map(label, colours), loc="outside lower center", ncols=2)

@@ -12,17 +12,10 @@ from analysis.pairs import Floats, unique_rows
 from analysis.pictures.canvas import MUTED
 from analysis.report.drawing import ACCENT, Chart, panels
 from analysis.report.evidence import Evidence, require
-from analysis.report.formats import (
-    counted,
-    hundredths,
-    p_phrase,
-    p_value,
-    percent,
-    thousandths,
-    whole,
-)
+from analysis.report.formats import hundredths, p_phrase, p_value, percent, thousandths, whole
 from analysis.report.result import Column, Findings, Table, TooLittleDataError
 from analysis.statistics.anova import one_way_anova
+from analysis.wording import counted
 from grouping import Prediction
 
 ORIGINAL = "code"

@@ -15,7 +15,6 @@ from analysis.report.drawing import ACCENT, Chart, panels
 from analysis.report.evidence import Evidence, require
 from analysis.report.formats import (
     Format,
-    counted,
     hundredths,
     p_value,
     percent,
@@ -26,6 +25,7 @@ from analysis.report.formats import (
 )
 from analysis.report.result import Column, Findings, Table
 from analysis.statistics.significance import chance_p, holm, signed_ranks
+from analysis.wording import counted
 from grouping.code.variants import FACTORS, ORIGINAL, VARIANTS
 
 DOWN, ACROSS = ("peaks", "intersection", "coefficient"), ("neighbour", "distribution")

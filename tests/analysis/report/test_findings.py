@@ -56,7 +56,7 @@ def test_scores_are_those_of_the_plain_table_with_intervals(study):
     pd.testing.assert_frame_equal(scores[plain.columns], plain, check_exact=True)
     assert (scores.best_ari_low < scores.best_ari).all()
     assert (scores.best_ari < scores.best_ari_high).all()
-    assert scores.model[scores.role_match.notna()].tolist() == ["voronoi", "panel"]
+    assert scores.model[scores.role_match.notna()].tolist() == ["voronoi-1987", "voronoi", "panel"]
 
 
 def test_the_seed_decides_the_intervals(study):

@@ -1,0 +1,15 @@
+"""Keeps dotlab's own work apart from the published models', wherever results are shown."""
+
+import grouping
+
+SINGLE_GUESSES = (
+    "Only code and hdbscan come with a single guess. dotlab's own rules choose the other models',"
+    " such as its elbow for the CODE variants, so single-guess scores and counts test those rules"
+    " too."
+)
+
+
+def shown_name(name: str) -> str:
+    """A model's name, with what keeps it from passing for a published model's."""
+    qualifier = grouping.model(name).provenance.qualifier if name in grouping.names() else ""
+    return f"{name} ({qualifier})" if qualifier else name
