@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast, get_args
+from urllib.parse import urlsplit
 
-from flask import abort, g, redirect, request, url_for
+from flask import abort, flash, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import Select
 
@@ -32,16 +34,35 @@ def cookieless(view: View) -> View:
     return _marked(view, "cookieless")
 
 
+def ask_to_sign_in() -> ResponseReturnValue:
+    if wants_json():
+        raise Refusal(401, "unauthorized", "Sign in, or send a valid API token.")
+    wanted = request.full_path
+    if request.method != "GET":  # return to the form's page: its action may take only posts
+        flash("You were signed out, so nothing was changed. Sign in, then try again.", "error")
+        page = urlsplit(request.referrer or "")
+        wanted = f"{page.path.removeprefix(request.script_root)}?{page.query}"
+    return redirect(url_for("accounts.login", next=wanted.rstrip("?") or None))
+
+
 def signed_in(view: View) -> View:
     @wraps(view)
     def checked(**arguments: Any) -> Any:
-        if current_user.is_authenticated:
-            return view(**arguments)
-        if wants_json():
-            raise Refusal(401, "unauthorized", "Sign in, or send a valid API token.")
-        return redirect(url_for("accounts.login", next=request.full_path.rstrip("?")))
+        return view(**arguments) if current_user.is_authenticated else ask_to_sign_in()
 
     return _marked(cast(View, checked), "signed_in")
+
+
+def in_person(view: View) -> View:
+    """For managing accounts. With an API token, a leak of it could outlast its revocation."""
+
+    @wraps(view)
+    def checked(**arguments: Any) -> Any:
+        if g.get("by_token"):
+            abort(403, "An API token cannot manage accounts or tokens: sign in with a password.")
+        return view(**arguments)
+
+    return signed_in(cast(View, checked))
 
 
 def admin_only(view: View) -> View:
@@ -51,7 +72,7 @@ def admin_only(view: View) -> View:
             abort(403, "Only an administrator can do this.")
         return view(**arguments)
 
-    return _marked(cast(View, signed_in(checked)), "admin")
+    return _marked(cast(View, in_person(checked)), "admin")
 
 
 def study_role(needed: Role) -> Callable[[View], View]:

@@ -1,18 +1,21 @@
-"""Experimenters' accounts, their one-time links and their API tokens."""
+"""Experimenters' accounts, their sessions, one-time links and API tokens."""
 
 import hashlib
 import re
 import secrets
 from functools import cache
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, or_, select, update
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from webapp import audit
 from webapp.storage import db
-from webapp.storage.models import AccountLink, ApiToken, User, now
+from webapp.storage.models import AccountLink, ApiToken, Membership, Study, User, now
+from webapp.storage.models.accounts import SignIn
+from webapp.studies import lock
 
 LINK_DAYS = 7
+SESSION_DAYS = 14
 MIN_PASSWORD_LENGTH = 10
 
 
@@ -43,14 +46,39 @@ def add_user(name: str, is_admin: bool = False) -> User:
     return user
 
 
-def new_link(user: User | None) -> str:
+def delete_user(user: User, administrator: User) -> list[Study]:
+    """The administrator becomes the owner of the studies returned, which would have had none."""
+    if user.id == administrator.id:
+        raise ValueError("you cannot delete your own account.")
+    # Two administrators who delete each other at once must not both succeed.
+    for key in sorted((user.id, administrator.id)):
+        db.session.execute(update(User).filter_by(id=key).values(name=User.name))
+    if not db.session.scalar(select(User.id).filter_by(id=administrator.id)):
+        raise ValueError("your own account has just been deleted.")
+    owned = select(Study).join(Membership).filter_by(user_id=user.id, role="owner")
+    inherited = []
+    for study in db.session.scalars(owned.order_by(Study.id)).all():
+        lock(study)
+        owners = select(Membership.user_id).filter_by(study_id=study.id, role="owner")
+        if db.session.scalars(owners).all() == [user.id]:
+            db.session.merge(Membership(study_id=study.id, user_id=administrator.id, role="owner"))
+            audit.record(study, "took over from a deleted account", user.name)
+            inherited.append(study)
+    audit.record(None, "deleted an account", user.name)
+    _end_access(user)
+    db.session.delete(user)
+    return inherited
+
+
+def new_link(user: User | None, made_by: int | None = None) -> str:
     """The secret of a link that sets `user`'s password, or creates the first account."""
     secret = secrets.token_urlsafe(24)
     if user is not None:
         db.session.execute(delete(AccountLink).filter_by(user_id=user.id))
         audit.record(None, "made a password link", user.name)
+    expiry = now() + LINK_DAYS * 86_400
     db.session.add(
-        AccountLink(digest=digest(secret), user=user, expires_at=now() + LINK_DAYS * 86_400)
+        AccountLink(digest=digest(secret), user=user, expires_at=expiry, made_by=made_by)
     )
     db.session.commit()
     return secret
@@ -66,8 +94,8 @@ def find_link(secret: str) -> AccountLink | None:
 def use_link(link: AccountLink, name: str, password: str) -> User:
     user = link.user
     # Whoever deletes the row has used the link, should two arrive together.
-    spent = delete(AccountLink).filter_by(user_id=link.user_id).returning(AccountLink.digest)
-    if not db.session.scalars(spent).all():
+    spent = delete(AccountLink).filter_by(user_id=link.user_id)
+    if not db.session.connection().execute(spent).rowcount:
         raise ValueError("This link has just been used.")
     user = user or add_user(name, is_admin=True)
     set_password(user, password)
@@ -75,10 +103,12 @@ def use_link(link: AccountLink, name: str, password: str) -> User:
 
 
 def set_password(user: User, password: str) -> None:
+    """Also ends all that someone who knew the old password could have kept."""
     if len(password) < MIN_PASSWORD_LENGTH:
         raise ValueError(f"Choose a password of at least {MIN_PASSWORD_LENGTH} characters.")
     user.password_hash = generate_password_hash(password)
     user.session_key = secrets.token_urlsafe()
+    _end_access(user)
     audit.record(None, "set a password", actor=user.name)
     db.session.commit()
 
@@ -90,8 +120,23 @@ def check_password(name: str, password: str) -> User | None:
     return user if check_password_hash(stored, password) else None
 
 
-def user_by_session(session_key: str) -> User | None:
-    return db.session.scalar(select(User).filter_by(session_key=session_key))
+def start_session(user: User) -> str:
+    """The secret for this browser's cookie."""
+    secret, expiry = secrets.token_urlsafe(), now() + SESSION_DAYS * 86_400
+    db.session.execute(delete(SignIn).where(SignIn.expires_at < now()))
+    db.session.add(SignIn(digest=digest(secret), user_id=user.id, expires_at=expiry))
+    db.session.commit()
+    return secret
+
+
+def end_session(secret: str) -> None:
+    db.session.execute(delete(SignIn).filter_by(digest=digest(secret)))
+    db.session.commit()
+
+
+def user_by_session(session_key: str, secret: str) -> User | None:
+    user = select(User).filter_by(session_key=session_key).join(SignIn)
+    return db.session.scalar(user.where(SignIn.digest == digest(secret), SignIn.expires_at > now()))
 
 
 def new_api_token(user: User, label: str) -> str:
@@ -105,6 +150,13 @@ def new_api_token(user: User, label: str) -> str:
 
 def user_by_api_token(token: str) -> User | None:
     return db.session.scalar(select(User).join(ApiToken).filter_by(digest=digest(token)))
+
+
+def _end_access(user: User) -> None:
+    for table in (SignIn, ApiToken):
+        db.session.execute(delete(table).filter_by(user_id=user.id))
+    links = or_(AccountLink.user_id == user.id, AccountLink.made_by == user.id)
+    db.session.execute(delete(AccountLink).where(links))
 
 
 @cache

@@ -4,9 +4,11 @@ import logging
 
 from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from webapp.storage import db
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +25,7 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(Refusal, _respond)
     app.register_error_handler(HTTPException, _from_http)
     app.register_error_handler(OperationalError, _from_database)
+    app.register_error_handler(IntegrityError, _from_clash)
     app.register_error_handler(PoolTimeout, _from_database)
 
 
@@ -51,8 +54,17 @@ def _respond(refusal: Refusal) -> ResponseReturnValue:
 def _from_http(error: HTTPException) -> ResponseReturnValue:
     message = error.description or error.name
     if isinstance(error, RequestEntityTooLarge):
-        message = f"The request is too large: the limit is {request.max_content_length:,} bytes."
+        limit = (request.max_content_length or 0) / 2**20
+        message = f"That is too large to send: the limit is {limit:,.0f} MiB."
     return _respond(Refusal(error.code or 500, error.name.lower().replace(" ", "_"), message))
+
+
+def _from_clash(error: IntegrityError) -> ResponseReturnValue:
+    """Of two requests that add or delete the same thing at once, the database refuses one."""
+    db.session.rollback()
+    log.warning("%s clashed with another request: %s", route(), type(error.orig).__name__)
+    message = "Another request changed the same thing just now. Look again, and repeat if need be."
+    return _respond(Refusal(503, "unavailable", message))
 
 
 def _from_database(error: Exception) -> ResponseReturnValue:

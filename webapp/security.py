@@ -4,17 +4,19 @@ import threading
 from collections.abc import Callable
 from datetime import timedelta
 
-from flask import Flask, Request, Response, abort, current_app, request
+from flask import Flask, Request, Response, abort, current_app, g, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
-from flask_login import LoginManager, current_user
-from flask_wtf import CSRFProtect
+from flask_login import LoginManager, current_user, login_user
+from flask_wtf.csrf import CSRFError, CSRFProtect
 from limits.storage import MemoryStorage
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from webapp import accounts
-from webapp.access import View
+from webapp.access import View, ask_to_sign_in
+from webapp.errors import Refusal
 from webapp.storage.models import User
 
 MAX_BODY_BYTES = 4 * 2**20
@@ -62,7 +64,7 @@ class _Sessions(SecureCookieSessionInterface):
 def protect(app: Flask, proxies: int) -> None:
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
-        PERMANENT_SESSION_LIFETIME=timedelta(days=14),
+        PERMANENT_SESSION_LIFETIME=timedelta(days=accounts.SESSION_DAYS),
         SESSION_REFRESH_EACH_REQUEST=False,
         SESSION_COOKIE_NAME="dotlab",
         SESSION_COOKIE_SAMESITE="Lax",
@@ -76,7 +78,7 @@ def protect(app: Flask, proxies: int) -> None:
         )
     logins = LoginManager(app)
     logins.session_protection = None  # it would put a hash of the address in the cookie
-    logins.user_loader(accounts.user_by_session)
+    logins.user_loader(lambda key: accounts.user_by_session(key, session.get("sign_in", "")))
     logins.request_loader(lambda _request: _token_user())
     limiter.init_app(app)
     csrf.init_app(app)
@@ -94,6 +96,20 @@ def accepts(max_bytes: int) -> Callable[[View], View]:
     return decorate
 
 
+def sign_in(user: User) -> None:
+    sign_out()
+    session.permanent = True
+    session["sign_in"] = accounts.start_session(user)
+    login_user(user)
+
+
+def sign_out() -> None:
+    """Ends this browser's session, in every copy of its cookie."""
+    if "sign_in" in session:
+        accounts.end_session(session["sign_in"])
+    session.clear()
+
+
 def bearer_token() -> str | None:
     given = request.authorization
     return given.token if given is not None and given.type == "bearer" else None
@@ -101,12 +117,13 @@ def bearer_token() -> str | None:
 
 def _token_user() -> User | None:
     token = bearer_token()
+    g.by_token = True  # this is asked only where no cookie names a user
     return accounts.user_by_api_token(token) if token else None
 
 
-def _guard() -> None:
+def _guard() -> ResponseReturnValue | None:
     if request.endpoint in (None, "static"):
-        return
+        return None
     view = current_app.view_functions[request.endpoint]
     access = getattr(view, "access", None)
     if access is None:
@@ -116,11 +133,25 @@ def _guard() -> None:
     if hasattr(view, "max_bytes") and current_user.is_authenticated:
         request.max_content_length = view.max_bytes
     if access == "cookieless" or request.method in ("GET", "HEAD", "OPTIONS"):
-        return
+        return None
+    if access != "public" and not current_user.is_authenticated:
+        return ask_to_sign_in()
     if bearer_token() is None:  # another site cannot make a browser send that header
-        csrf.protect()
+        _check_origin()
     if any("\0" in value for _, value in request.form.items(multi=True)):
         abort(400, "The form holds a null character.")
+    return None
+
+
+def _check_origin() -> None:
+    try:
+        csrf.protect()
+    except CSRFError as error:
+        message = "That page was out of date, so nothing was changed. Reload it, and try again."
+        if "referrer" in str(error.description):
+            message = "The request did not name this site as its origin, so nothing was changed."
+            message += " Let your browser send referrers, or check the proxy's forwarded headers."
+        raise Refusal(400, "outdated_page", message) from None
 
 
 def _add_headers(response: Response) -> Response:

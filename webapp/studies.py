@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 from sqlalchemy import Select, delete, select, update
+from sqlalchemy.exc import IntegrityError
 
 from webapp import audit
 from webapp.definition import Definition, DefinitionError, Problem
@@ -72,19 +73,27 @@ def find_study(slug: str) -> Study:
     return study
 
 
-def create_study(slug: str, definition: Definition, owner: User | None = None) -> Study:
-    """A draft. Without an owner, only administrators see it."""
+def new_study(slug: str, title: str) -> Study:
+    """Only its row: it needs `add_version` before the commit."""
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", slug):
         raise ValueError("a study's short name is up to 60 lower-case letters, digits and hyphens")
-    if db.session.scalar(select(Study.id).filter_by(slug=slug)):
-        raise ValueError(f"the short name {slug!r} is taken: choose another")
-    patterns = study_patterns(definition)
-    study = Study(slug=slug, title=definition.title)
+    study = Study(slug=slug, title=title)
     db.session.add(study)
-    db.session.flush()
+    try:
+        db.session.flush()
+    except IntegrityError:
+        db.session.rollback()
+        raise ValueError(f"the short name {slug!r} is taken: choose another") from None
+    return study
+
+
+def create_study(slug: str, definition: Definition, owner: User | None = None) -> Study:
+    """A draft. Without an owner, only administrators see it."""
+    patterns = study_patterns(definition)
+    study = new_study(slug, definition.title)
     if owner is not None:
         db.session.add(Membership(study_id=study.id, user_id=owner.id, role="owner"))
-    _add_version(study, definition, patterns, number=1, cohort=1)
+    add_version(study, definition, patterns, number=1, cohort=1)
     audit.record(study, "created the study")
     return study
 
@@ -113,7 +122,7 @@ def revise(study: Study, definition: Definition, expected_version: str | None = 
         cohort = number if _starts_sample(definition, current) else current.cohort
         action = "started a new sample" if cohort == number else "made a new version"
         audit.record(study, action, f"version {number}")
-    _add_version(study, definition, patterns, number, cohort)
+    add_version(study, definition, patterns, number, cohort)
 
 
 def apply_definition(slug: str, definition: Definition) -> Study:
@@ -163,7 +172,7 @@ def _starts_sample(definition: Definition, current: Version) -> bool:
     return definition.sample > sample
 
 
-def _add_version(
+def add_version(
     study: Study, definition: Definition, patterns: list[StudyPattern], number: int, cohort: int
 ) -> None:
     stimuli = _store_stimuli(study, patterns, number)

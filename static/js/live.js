@@ -2,10 +2,16 @@
 const regions = (root) => [...root.querySelectorAll("[data-live][id]")];
 const shown = new Map(regions(document).map((region) => [region.id, region.outerHTML]));
 
+const hasTyped = (root) =>
+  [...root.querySelectorAll("[method=post] :is(input:not([type]), textarea)")].some(
+    (field) => field.value !== field.defaultValue,
+  );
+
 function isInUse(region) {
   const selection = window.getSelection();
   const typing = document.activeElement.matches("input, select, textarea");
   return (
+    hasTyped(region) ||
     (typing && region.contains(document.activeElement)) ||
     (!selection.isCollapsed && region.contains(selection.anchorNode)) ||
     region.matches(":active")
@@ -28,7 +34,11 @@ function swap(region, fresh) {
 
 async function refresh() {
   const response = await fetch(window.location.href, { signal: AbortSignal.timeout(20000) });
-  if (response.redirected) return window.location.reload();
+  // Signed out, or no longer allowed here. The reload says so, but must not wipe out any typing.
+  if (response.redirected || [403, 404].includes(response.status)) {
+    if (!hasTyped(document)) return window.location.reload();
+    throw new Error("kept for the typing");
+  }
   if (!response.ok) throw new Error(`status ${response.status}`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const region of regions(document)) {

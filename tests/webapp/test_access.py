@@ -3,6 +3,7 @@ import re
 import pytest
 from werkzeug.routing import IntegerConverter
 
+from tests.support.forms import signed_in, submit
 from tests.support.lab import PASSWORD
 from webapp import accounts
 from webapp.access import ROLES
@@ -27,11 +28,6 @@ def routes(app):
             yield rule, method, urls.build(rule.endpoint, values, method), access
 
 
-def submit(client, address, page="/login", **fields):
-    token = re.search(r'name="csrf-token" content="([^"]+)', client.get(page).text)[1]
-    return client.post(address, data={"csrf_token": token, **fields})
-
-
 def test_every_route_turns_strangers_away(lab):
     lab.study()
     checked = 0
@@ -51,9 +47,12 @@ def test_every_study_route_needs_its_role(lab):
     lab.study("other")
     outsider = lab.researcher("outsider", False, other="owner")
     members = {role: lab.researcher(role, False, small=role) for role in ROLES}
+    browser = signed_in(lab, "owner")
     for _, method, address, access in routes(lab.app):
         if access == "admin":
             assert members["owner"].open(address, method=method).status_code == 403
+            reply = submit(browser, address) if method == "POST" else browser.get(address)
+            assert "Only an administrator" in reply.text
         if access in ROLES:
             assert outsider.open(address, method=method).status_code == 404, address
             for role in ROLES[: ROLES.index(access)]:
@@ -83,7 +82,7 @@ def test_every_change_from_a_browser_needs_the_csrf_token(lab):
     for _, method, address, _ in routes(lab.app):
         if method != "GET":
             reply = lab.client.open(address, method=method)
-            assert (reply.status_code, "CSRF" in reply.text) == (400, True), address
+            assert (reply.status_code, "out of date" in reply.text) == (400, True), address
     assert lab.client.get("/").status_code == 200
 
 
@@ -132,7 +131,8 @@ def test_signing_in_never_leaves_the_site(lab, wanted):
 
 
 def test_a_revoked_token_stops_working(lab):
-    assert lab.admin.post("/account/tokens/1/revoke").status_code == 302
+    assert lab.admin.get("/api/studies").status_code == 200
+    assert submit(signed_in(lab), "/account/tokens/1/revoke").status_code == 302
     assert lab.admin.get("/api/studies").status_code == 401
 
 

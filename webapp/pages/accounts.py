@@ -4,14 +4,14 @@ import re
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
-from flask_login import current_user, login_user, logout_user
+from flask_login import current_user
 from sqlalchemy import select
 
 from webapp import accounts, audit
-from webapp.access import public, signed_in
-from webapp.security import limiter
+from webapp.access import in_person, public
+from webapp.security import limiter, sign_in, sign_out
 from webapp.storage import db
-from webapp.storage.models import ApiToken, User
+from webapp.storage.models import ApiToken
 
 blueprint = Blueprint("accounts", __name__)
 
@@ -35,16 +35,16 @@ def login() -> ResponseReturnValue:
         return render_template("accounts/login.html", any_account=True), 401
     for limit in limiter.current_limits:  # only failures count towards a lock-out
         limiter.limiter.clear(limit.limit, *limit.request_args)
-    _sign_in(user)
+    sign_in(user)
     wanted = request.args.get("next", "")
     is_local = re.fullmatch(r"/(?![/\\])[^\s\\]*", wanted)
     return redirect(request.script_root + wanted if is_local else url_for("studies.index"))
 
 
 @blueprint.post("/logout")
-@signed_in
+@in_person
 def logout() -> ResponseReturnValue:
-    logout_user()
+    sign_out()
     return redirect(url_for(".login"))
 
 
@@ -53,10 +53,10 @@ def logout() -> ResponseReturnValue:
 def setup(secret: str) -> ResponseReturnValue:
     link = accounts.find_link(secret)
     if link is None:
-        abort(404, "This link has been used or has expired. `dotlab user reset` makes a new one.")
+        abort(404, "This link is used up or out of date. Ask an administrator for a new one.")
     if request.method == "POST":
         try:
-            _sign_in(accounts.use_link(link, _typed_name(), request.form.get("password", "")))
+            sign_in(accounts.use_link(link, _typed_name(), request.form.get("password", "")))
             return redirect(url_for("studies.index"))
         except ValueError as error:
             db.session.rollback()
@@ -66,14 +66,15 @@ def setup(secret: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/account")
-@signed_in
-def show(new_token: str | None = None) -> ResponseReturnValue:
+@in_person
+def show() -> ResponseReturnValue:
     tokens = db.session.scalars(select(ApiToken).filter_by(user_id=current_user.id)).all()
+    new_token = session.pop("new_token", None)
     return render_template("accounts/show.html", tokens=tokens, new_token=new_token)
 
 
 @blueprint.post("/account/password")
-@signed_in
+@in_person
 @limiter.limit("10 per 5 minutes", key_func=lambda: str(current_user.id), error_message=TOO_MANY)
 def change_password() -> ResponseReturnValue:
     user = accounts.check_password(current_user.name, request.form.get("current", ""))
@@ -81,21 +82,22 @@ def change_password() -> ResponseReturnValue:
         if user is None:
             raise ValueError("The current password is wrong.")
         accounts.set_password(user, request.form.get("password", ""))
-        _sign_in(user)
-        flash("Your password is changed, and your other browsers are signed out.")
+        sign_in(user)
+        flash("Your password is changed, your tokens are revoked, and other browsers signed out.")
     except ValueError as error:
         flash(str(error), "error")
     return redirect(url_for(".show"))
 
 
 @blueprint.post("/account/tokens")
-@signed_in
+@in_person
 def add_token() -> ResponseReturnValue:
-    return show(new_token=accounts.new_api_token(current_user, request.form.get("label", "")))
+    session["new_token"] = accounts.new_api_token(current_user, request.form.get("label", ""))
+    return redirect(url_for(".show"))
 
 
 @blueprint.post("/account/tokens/<int(max=2147483647):token_id>/revoke")
-@signed_in
+@in_person
 def revoke_token(token_id: int) -> ResponseReturnValue:
     token = db.first_or_404(select(ApiToken).filter_by(id=token_id, user_id=current_user.id))
     db.session.delete(token)
@@ -103,9 +105,3 @@ def revoke_token(token_id: int) -> ResponseReturnValue:
     db.session.commit()
     flash("The token is revoked.")
     return redirect(url_for(".show"))
-
-
-def _sign_in(user: User) -> None:
-    session.clear()
-    session.permanent = True
-    login_user(user)

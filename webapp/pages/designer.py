@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Any
 
 import msgspec
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
+from sqlalchemy import select
 
 from analysis.files.points import read_stimuli
 from analysis.files.sources import Upload
@@ -23,7 +24,7 @@ from webapp.participation.display import dot_size, stimulus_svg
 from webapp.participation.texts import TEXTS
 from webapp.security import accepts
 from webapp.storage import db
-from webapp.storage.models import Study
+from webapp.storage.models import Membership, Study
 from webapp.studies import create_study, design_of, revise
 
 blueprint = Blueprint("designer", __name__)
@@ -48,14 +49,9 @@ def explain(error: DefinitionError) -> ResponseReturnValue:
 @signed_in
 @accepts(MAX_FILE_BYTES)
 def new() -> ResponseReturnValue:
-    study = None
     if request.method == "POST":
         with change():
-            study = create_study(
-                request.form.get("slug", "").strip(), _starting_point(), current_user
-            )
-    if study is not None:
-        return redirect(url_for(".edit", slug=study.slug))
+            return redirect(url_for(".edit", slug=_create(_starting_point()).slug))
     page = render_template("designer/new.html", starters=STARTERS)
     return page, 422 if request.method == "POST" else 200
 
@@ -140,9 +136,23 @@ def download(study: Study) -> Response:
 def duplicate(study: Study) -> ResponseReturnValue:
     shown = study.slug
     with change("This is the copy: a draft with the same design, and no data."):
-        definition = design_of(study.version).definition
-        shown = create_study(request.form.get("slug", "").strip(), definition, current_user).slug
+        shown = _create(design_of(study.version).definition.model_copy(update={"sample": 1})).slug
     return redirect(url_for(".edit", slug=shown))
+
+
+def _create(definition: Definition) -> Study:
+    """A form that is sent twice leads to the same draft."""
+    slug = request.form.get("slug", "").strip()
+    try:
+        return create_study(slug, definition, current_user)
+    except ValueError:
+        own = select(Study).filter_by(slug=slug, state="draft").join(Membership)
+        study = db.session.scalar(own.filter_by(user_id=current_user.id, role="owner"))
+        if study is None or study == g.get("study"):
+            raise
+        if design_of(study.version).definition != definition:
+            raise
+        return study
 
 
 def _starting_point() -> Definition:

@@ -2,10 +2,11 @@
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_login import current_user
 from sqlalchemy import select
 
 from webapp import accounts, audit
-from webapp.access import ROLES, study_role
+from webapp.access import ROLES, study_role, visible_studies
 from webapp.browsing import change, paged
 from webapp.deletion import delete_study
 from webapp.storage import db
@@ -33,7 +34,8 @@ def show(study: Study) -> str:
 def set_role(study: Study) -> ResponseReturnValue:
     with change("The team is changed."):
         _set_role(study, request.form.get("name", ""), request.form.get("role", ""))
-    return redirect(url_for(".show", slug=study.slug))
+    has_left = db.session.scalar(visible_studies(current_user).where(Study.id == study.id)) is None
+    return redirect(url_for("studies.index") if has_left else url_for(".show", slug=study.slug))
 
 
 @blueprint.post("/delete")

@@ -1,6 +1,6 @@
 """The administrator's list of accounts."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import select
@@ -9,7 +9,7 @@ from webapp import accounts, audit
 from webapp.access import admin_only
 from webapp.browsing import change, paged
 from webapp.storage import db
-from webapp.storage.models import User
+from webapp.storage.models import AccountLink, User, now
 
 blueprint = Blueprint("users", __name__, url_prefix="/accounts")
 
@@ -19,45 +19,53 @@ ONE = "/<int(max=2147483647):user_id>"
 @blueprint.get("")
 @admin_only
 def index() -> str:
-    return _page()
+    invited, secret = session.pop("new_link", (None, None))
+    page = paged(audit.event_ids(None), 50)
+    waiting = select(AccountLink.user_id).where(AccountLink.expires_at > now())
+    return render_template(
+        "accounts/users.html",
+        users=db.session.scalars(select(User).order_by(User.name)).all(),
+        with_link=set(db.session.scalars(waiting)),
+        invited=invited,
+        link=secret and url_for("accounts.setup", secret=secret, _external=True),
+        page=page,
+        events=audit.events(page.rows),
+    )
 
 
 @blueprint.post("")
 @admin_only
-def add() -> str:
-    user = None
+def add() -> ResponseReturnValue:
     with change():
-        user = accounts.add_user(request.form.get("name", ""), "admin" in request.form)
-    return _page(user)
+        _invite(accounts.add_user(request.form.get("name", ""), "admin" in request.form))
+    return redirect(url_for(".index"))
 
 
 @blueprint.post(f"{ONE}/link")
 @admin_only
-def new_link(user_id: int) -> str:
-    return _page(db.first_or_404(select(User).filter_by(id=user_id)))
+def new_link(user_id: int) -> ResponseReturnValue:
+    _invite(_user(user_id))
+    return redirect(url_for(".index"))
 
 
 @blueprint.post(f"{ONE}/delete")
 @admin_only
 def delete(user_id: int) -> ResponseReturnValue:
-    user = db.first_or_404(select(User).filter_by(id=user_id))
-    with change("The account is deleted. Its studies remain."):
-        if user.id == current_user.id:
-            raise ValueError("you cannot delete your own account.")
-        audit.record(None, "deleted an account", user.name)
-        db.session.delete(user)
+    with change():
+        inherited = ", ".join(
+            each.slug for each in accounts.delete_user(_user(user_id), current_user)
+        )
+        rest = (
+            f"You now own what it owned alone: {inherited}." if inherited else "Its studies remain."
+        )
+        flash(f"The account is deleted. {rest}")
     return redirect(url_for(".index"))
 
 
-def _page(invited: User | None = None) -> str:
-    """With a fresh password link for `invited`."""
-    link = invited and url_for("accounts.setup", secret=accounts.new_link(invited), _external=True)
-    page = paged(audit.event_ids(None), 50)
-    return render_template(
-        "accounts/users.html",
-        users=db.session.scalars(select(User).order_by(User.name)).all(),
-        invited=invited,
-        link=link,
-        page=page,
-        events=audit.events(page.rows),
-    )
+def _user(user_id: int) -> User:
+    return db.get_or_404(User, user_id, description="That account has been deleted.")
+
+
+def _invite(user: User) -> None:
+    """The next page shows the link, so that reloading it makes no other."""
+    session["new_link"] = user.name, accounts.new_link(user, current_user.id)

@@ -27,6 +27,16 @@ class User(Base):
         return self.session_key
 
 
+class SignIn(Base):
+    """One browser's session. Its cookie works only while this row exists."""
+
+    __tablename__ = "sign_ins"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = owned_by("users")
+    expires_at: Mapped[float] = mapped_column(Double)
+
+
 class AccountLink(Base):
     """A one-time link that sets a user's password or, without a user, makes the first account."""
 
@@ -35,6 +45,8 @@ class AccountLink(Base):
     digest: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[int | None] = owned_by("users")
     expires_at: Mapped[float] = mapped_column(Double)
+    # The id of the administrator who made it, unless a command did.
+    made_by: Mapped[int | None]
 
     user: Mapped[User | None] = relationship()
 
