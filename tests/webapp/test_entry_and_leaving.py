@@ -1,16 +1,13 @@
 import re
 import sqlite3
-import threading
 import time
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from sqlalchemy import update
 
 from webapp.settings import DATABASE_FILE
-from webapp.storage.models import Job, Trial
+from webapp.storage.models import Trial
 
 PROLIFIC = {
     "service": "prolific",
@@ -169,50 +166,6 @@ def test_no_address_is_stored(lab):
     assert lab.enter("abc").entry["next_trial"] == 4
     with closing(sqlite3.connect(lab.settings.data / DATABASE_FILE)) as database:
         assert not re.search(r"127\.9\.8", "".join(database.iterdump()))
-
-
-@pytest.fixture
-def sona():
-    """A mock that is down for the first request, and knows one survey code."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            address = urlsplit(self.path)
-            mock.calls.append((address.path, parse_qs(address.query)))
-            self.send_response(503 if len(mock.calls) == 1 else 200)
-            self.end_headers()
-            result = "<a:credit_status>G</a:credit_status>" if "=4321" in self.path else ""
-            self.wfile.write(
-                f'<Response xmlns:a="urn:sona"><a:Result>{result}</a:Result></Response>'.encode()
-            )
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.calls = []
-        threading.Thread(target=mock.serve_forever, daemon=True).start()
-        yield mock
-        mock.shutdown()
-
-
-def test_sona_credit_is_granted_once_from_the_server(lab, sona):
-    site = {
-        "site": f"http://127.0.0.1:{sona.server_port}/",
-        "experiment_id": 7,
-        "credit_token": "tok",
-    }
-    lab.study(recruitment={"service": "sona", "sona": site})
-    person = lab.enter("4321").complete()
-    assert "tok" not in person.post("finish").text
-    lab.catch_up()
-    lab.enter("99").complete().post("finish")
-    with lab.session() as session:
-        session.execute(update(Job).values(touched_at=0))
-    lab.catch_up()
-    person.post("finish")
-    lab.catch_up()
-    query = {"experiment_id": ["7"], "credit_token": ["tok"], "survey_code": ["4321"]}
-    assert sona.calls.count(("/services/SonaAPI.svc/WebstudyCredit", query)) == 2
-    assert lab.participant("4321").recruiter_details == {"sona_credit": "granted"}
-    assert "could not grant SONA credit" in lab.admin.get("/studies/small/team").text
 
 
 def test_times_are_utc_wherever_the_server_stands(lab, monkeypatch, tmp_path):

@@ -1,10 +1,11 @@
 import json
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from webapp import studies
 from webapp.participation.answers import TrialBody, unpack_answers, unpack_body
@@ -126,3 +127,23 @@ def test_no_body_causes_a_server_error(lab):
         assert stored(lab) - before == (reply.status_code == 201)
 
     check()
+
+
+def test_only_what_was_validated_is_stored(each_lab):
+    each_lab.study()
+    deep = '{"groups": [], "x": ' + "[" * 500 + "]" * 500 + ', "duration_ms": 5}'
+    assert put_raw(each_lab.enter("abc"), deep).status_code == 201
+    with each_lab.session() as session:
+        body = zlib.decompress(session.scalar(select(Trial.body)))
+    assert json.loads(body) == {"groups": [], "duration_ms": 5}
+
+
+def test_a_stored_body_that_cannot_be_read_spoils_nothing_else(each_lab):
+    each_lab.study()
+    each_lab.enter("abc").complete()
+    with each_lab.session() as session:
+        deep = zlib.compress(b'{"groups": [[0, 1]], "x": ' + b"[" * 982 + b"]" * 982 + b"}")
+        session.execute(update(Trial).filter_by(position=1).values(body=deep))
+    each_lab.catch_up()
+    assert each_lab.scores()["code"]["judgments"] == 4
+    assert each_lab.admin.get("/studies/small/participants/1/trials/1").status_code == 200

@@ -1,7 +1,7 @@
 """A trial's body as the browser sends it, and its two stored forms.
 
 `Trial.answer` holds little-endian 16-bit integers: canonical labels, one count, or each dot's
-role. `Trial.body` is the request's JSON, compressed with zlib.
+role. `Trial.body` is the fields that were validated, as JSON compressed with zlib.
 """
 
 import zlib
@@ -21,9 +21,11 @@ MAX_STROKES = 10_000
 MAX_STROKE_POINTS = 50_000
 MAX_COUNT = 9_999
 
-Number = Annotated[float, msgspec.Meta(ge=-1e15, le=1e15)]
+_BOUNDED = msgspec.Meta(ge=-(10**15), le=10**15)
+Number = Annotated[int, _BOUNDED] | Annotated[float, _BOUNDED]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 Role = Literal["interior", "border", "curve", "isolated"]
+Spoilt = Literal["reloaded", "hidden", "covered", "resized", "mistimed"]
 Stroke = Annotated[list[tuple[Number, Number, Number]], msgspec.Meta(max_length=MAX_STROKE_POINTS)]
 
 
@@ -31,6 +33,7 @@ class Action(msgspec.Struct, gc=False):
     """Something that the participant did, `ms` after the dots appeared.
 
     A `stroke` action names its index in `strokes`; `dots` are those that the action took.
+    A tap or key that changed a group, rather than started one, `joins` a dot of that group.
     """
 
     type: Literal["stroke", "tap", "keyboard", "undo", "redo", "remove", "clear", "cancel"]
@@ -38,9 +41,10 @@ class Action(msgspec.Struct, gc=False):
     stroke: Count | None = None
     dots: list[Count] = []
     role: Role | None = None
+    joins: Count | msgspec.UnsetType = msgspec.UNSET
 
 
-class TrialBody(msgspec.Struct, gc=False):
+class TrialBody(msgspec.Struct, gc=False, omit_defaults=True):
     """Strokes are [x, y, ms] in the stimulus's own coordinates, however it was turned."""
 
     groups: list[list[int]] | None = None
@@ -60,13 +64,17 @@ class TrialBody(msgspec.Struct, gc=False):
     exposure_frames: Count | None = None
     hidden_ms: Amount | None = None
     untrusted_events: Count | None = None
+    reloads: Count | None = None
+    spoilt: Spoilt | None = None
 
 
 _decode_body = msgspec.json.Decoder(TrialBody).decode
 
 
 def answer_values(body: TrialBody, task: Task, dot_count: int, group_every_dot: bool) -> list[int]:
-    """Raise ValueError where the body breaks the task's rules."""
+    """Raise ValueError where the body breaks the task's rules. A spoilt trial has no values."""
+    if body.spoilt:
+        return []
     if task == "count":
         if body.count is None:
             raise ValueError("this trial needs `count`, the number of groups")
@@ -98,5 +106,8 @@ def pack_body(raw: bytes) -> bytes:
 
 
 def unpack_body(stored: bytes | None) -> TrialBody:
-    """An imported trial may have no body."""
-    return TrialBody() if stored is None else _decode_body(zlib.decompress(stored))
+    """An imported trial may have no body, and release 0.1.0 kept unknown fields of any depth."""
+    try:
+        return TrialBody() if stored is None else _decode_body(zlib.decompress(stored))
+    except (msgspec.DecodeError, RecursionError, zlib.error):
+        return TrialBody()

@@ -72,7 +72,8 @@ def _require_everything(participant: Participant) -> None:
 def _failed_attention(participant: Participant) -> bool:
     design = design_of(participant.version)
     checks = {item.id: item.expected for item in design.items.values() if item.purpose == "check"}
-    answers = select(Trial.stimulus_id, Trial.answer).filter_by(participant_id=participant.id)
+    answers = select(Trial.stimulus_id, Trial.answer).filter_by(spoilt=None)
+    answers = answers.filter_by(participant_id=participant.id)
     failures = sum(
         not passes_check(answer, participant.task, checks[stimulus_id])
         for stimulus_id, answer in db.session.execute(answers)

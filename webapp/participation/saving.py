@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 from sqlalchemy import Engine, Row, bindparam, or_, select
 
 from webapp.errors import Refusal
@@ -22,7 +23,7 @@ from webapp.storage.models import Participant, Study, Trial, now
 
 BAD_TOKEN = (401, "invalid_token", "The token is missing or not valid. Enter the study again.")
 CLOSED = (403, "study_closed", "This study is closed.")
-GIVEN_COLUMNS = ("position", "stimulus_id", "presentation", "saved_at", "answer", "body")
+GIVEN_COLUMNS = ("position", "stimulus_id", "presentation", "saved_at", "answer", "body", "spoilt")
 
 
 def save_trial(token: str, position: int, raw: bytes) -> bool:
@@ -38,7 +39,8 @@ def save_trial(token: str, position: int, raw: bytes) -> bool:
         values = answer_values(body, task, step.dots, group_every_dot)
     except ValueError as error:
         raise Refusal(422, "invalid_answer", str(error)) from None
-    row = position, step.stimulus_id, step.presentation, now(), pack_answer(values), pack_body(raw)
+    packed = pack_answer(values), pack_body(msgspec.json.encode(body))
+    row = position, step.stimulus_id, step.presentation, now(), *packed, body.spoilt
     if _writer(engine).write(dict(zip(GIVEN_COLUMNS, row, strict=True), token=token)):
         return True
     _refuse_unless_repeated(token, position, body)

@@ -32,11 +32,12 @@ class _Gathered:
 
 
 def load_dataset(study: Study, selection: Selection, only: Stimulus | None = None) -> Dataset:
-    """All versions' patterns, or `only` one. Attention checks are left out."""
+    """All versions' patterns, or `only` one. Attention checks and spoilt trials are left out."""
     wanted = select(Stimulus).filter_by(study_id=study.id, purpose="trial")
     stimuli = [only] if only else sorted(db.session.scalars(wanted), key=lambda each: each.name)
     counted = _counted_people(study, selection)
     trials = select(Trial.stimulus_id, Trial.participant_id, Trial.presentation, Trial.answer)
+    trials = trials.filter_by(spoilt=None)
     if only:
         trials = trials.filter_by(stimulus_id=only.id)
     else:

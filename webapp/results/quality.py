@@ -4,10 +4,11 @@ Flags exclude nobody. Tapping and keyboard use draw no strokes, and raise none.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import select
 
 from analysis.scores import ari
@@ -18,6 +19,8 @@ from webapp.storage.models import Task, Trial
 
 HASTY_MS: dict[Task, int] = {"lasso": 800, "count": 150, "roles": 800}
 FEWEST_TRIALS = 4
+FEWEST_SAME_COUNTS = 10
+FEWEST_SPOILT = 2
 POOR_SELF_AGREEMENT = 0.2
 
 
@@ -27,12 +30,15 @@ class Flag:
     explanation: str
 
 
-def trial_signals(body: TrialBody, task: Task) -> Counter[str]:
+def trial_signals(body: TrialBody, answer: NDArray[np.int32], task: Task) -> Counter[str]:
     strokes = [np.array(stroke) for stroke in body.strokes if len(stroke) >= FEWEST_POINTS]
     undrawn = bool(body.groups) and not body.strokes and body.method == "lasso"
     mechanical = bool(strokes) and all(map(is_mechanical, strokes))
     return Counter(
+        {f"count {answer}": 1} if task == "count" else {},
         trials=1,
+        # No group, one loop round everything, one role for every dot, or a count of none.
+        empty=int(answer == 0 if task == "count" else np.ptp(answer) == 0),
         timed=int(body.duration_ms is not None),
         duration_ms=round(body.duration_ms or 0),
         hasty=int(body.duration_ms is not None and body.duration_ms < HASTY_MS[task]),
@@ -45,7 +51,8 @@ def repeat_signals(participant_id: int) -> dict[str, float]:
     """How well a person's first two groupings of each pattern agree."""
     shown = defaultdict(list)
     trials = select(Trial.stimulus_id, Trial.answer).filter_by(participant_id=participant_id)
-    for stimulus_id, answer in db.session.execute(trials.order_by(Trial.position)):
+    trials = trials.filter_by(spoilt=None).order_by(Trial.position)
+    for stimulus_id, answer in db.session.execute(trials):
         shown[stimulus_id].append(answer)
     pairs = [unpack_answers(answers[:2], "lasso") for answers in shown.values() if len(answers) > 1]
     total = sum(float(ari(pair[:1], pair[1:])[0, 0]) for pair in pairs)
@@ -54,29 +61,38 @@ def repeat_signals(participant_id: int) -> dict[str, float]:
 
 def flags(signals: Mapping[str, float], task: Task) -> list[Flag]:
     count = defaultdict(float, signals)
-    found = []
+    return [*_check_flags(count), *_habit_flags(count, task), *_repeat_flags(count)]
+
+
+def _check_flags(count: Mapping[str, float]) -> Iterator[Flag]:
     if count["checks_failed"]:
         failed = f"{count['checks_failed']:.0f} of {count['checks']:.0f}"
-        found.append(
-            Flag("failed checks", f"Missed the obvious answer in {failed} attention checks.")
-        )
+        yield Flag("failed checks", f"Missed the obvious answer in {failed} attention checks.")
+    if count["spoilt"] >= FEWEST_SPOILT and count["spoilt"] > count["trials"] / 5:
+        explanation = f"{count['spoilt']:.0f} timed showings were interrupted or mistimed."
+        yield Flag("spoilt showings", explanation)
+
+
+def _habit_flags(count: Mapping[str, float], task: Task) -> Iterator[Flag]:
+    trials = count["trials"]
+    scripted = "Input looked machine-made (assistive software can too)"
     for signal, share, name, what in (
         ("hasty", 1 / 3, "haste", f"Answered within {HASTY_MS[task]} ms"),
         ("scribbled", 1 / 5, "scribbles", "Drew a stroke far longer than a loop"),
-        (
-            "scripted",
-            1 / 2,
-            "scripted strokes",
-            "Input looked machine-made (assistive software can too)",
-        ),
+        ("scripted", 1 / 2, "scripted strokes", scripted),
+        ("empty", 3 / 4, "empty answers", "Told no dots apart"),
     ):
-        if count["trials"] >= FEWEST_TRIALS and count[signal] > share * count["trials"]:
-            found.append(
-                Flag(name, f"{what} in {count[signal]:.0f} of {count['trials']:.0f} trials.")
-            )
+        enough = trials >= FEWEST_TRIALS or (count["whole"] and count[signal] == trials)
+        if enough and count[signal] > share * trials:
+            yield Flag(name, f"{what} in {count[signal]:.0f} of {trials:.0f} trials.")
+    counts = [name for name in count if name.startswith("count ")]
+    if len(counts) == 1 and trials >= FEWEST_SAME_COUNTS and not count["empty"]:
+        yield Flag("one answer", f"Gave the same count in all {trials:.0f} trials.")
+
+
+def _repeat_flags(count: Mapping[str, float]) -> Iterator[Flag]:
     if count["repeats"] >= FEWEST_TRIALS:
         mean = count["repeat_ari"] / count["repeats"]
         if mean < POOR_SELF_AGREEMENT:
             explanation = f"Repeats of a pattern were grouped differently: mean ARI {mean:.2f}."
-            found.append(Flag("poor self-agreement", explanation))
-    return found
+            yield Flag("poor self-agreement", explanation)

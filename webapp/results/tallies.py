@@ -74,12 +74,16 @@ def update_tallies(study: Study, participant_ids: list[int]) -> bool:
             continue
         changed[trial.participant_id] = tally
         tally.positions.add(trial.position)
-        if trial.purpose == "check":
+        if trial.spoilt:
+            tally.signals.update(spoilt=1)
+        elif trial.purpose == "check":
             _add_check(tally, trial)
         else:
-            tally.signals.update(trial_signals(unpack_body(trial.body), tally.person.task))
+            task = tally.person.task
+            answer = unpack_answers([trial.answer], task)[0]
+            tally.signals.update(trial_signals(unpack_body(trial.body), answer, task))
             tally.repeated |= trial.presentation > 1
-            batches[trial.stimulus_id, tally.person.task].append((tally, trial.answer))
+            batches[trial.stimulus_id, task].append((tally, trial.answer))
     for (stimulus_id, task), batch in batches.items():
         _add_scores(_scorer(stimulus_id, basis), task, batch)
     if changed:
@@ -114,7 +118,7 @@ def _load(participant_ids: list[int], basis: Basis) -> dict[int, _Running]:
 def _new_trials(participant_ids: list[int], basis: Basis) -> Sequence[Row[Any]]:
     trials = (
         select(Trial.participant_id, Trial.position, Trial.stimulus_id, Trial.presentation)
-        .add_columns(Trial.answer, Trial.body, Stimulus.purpose)
+        .add_columns(Trial.answer, Trial.body, Trial.spoilt, Stimulus.purpose)
         .select_from(Participant)
         .outerjoin(Tally, _is_current(basis))
         .join(Trial, Trial.participant_id == Participant.id)
@@ -170,6 +174,7 @@ def _store(tallies: list[_Running], basis: Basis) -> None:
 
 def _row(tally: _Running, basis: Basis) -> dict[str, Any]:
     signals: dict[str, float] = dict(tally.signals)
+    signals["whole"] = int(len(tally.positions) >= tally.person.trial_count)
     if tally.repeated and tally.person.task == "lasso":
         signals |= repeat_signals(tally.person.id)
     return {

@@ -3,7 +3,7 @@
 from webapp.storage.models.accounts import AccountLink, ApiToken, User
 from webapp.storage.models.columns import now
 from webapp.storage.models.derived import Job, Setting, StoredPrediction, Tally
-from webapp.storage.models.participants import Kind, Participant, Task, Trial, Turnaway
+from webapp.storage.models.participants import Draft, Kind, Participant, Task, Trial, Turnaway
 from webapp.storage.models.studies import (
     Event,
     Membership,
@@ -16,7 +16,7 @@ from webapp.storage.models.studies import (
 )
 
 __all__ = [
-    "AccountLink", "ApiToken", "Event", "Job", "Kind", "Membership", "Participant", "Purpose",
-    "Role", "Setting", "State", "Stimulus", "StoredPrediction", "Study", "Tally", "Task", "Trial",
-    "Turnaway", "User", "Version", "now",
+    "AccountLink", "ApiToken", "Draft", "Event", "Job", "Kind", "Membership", "Participant",
+    "Purpose", "Role", "Setting", "State", "Stimulus", "StoredPrediction", "Study", "Tally", "Task",
+    "Trial", "Turnaway", "User", "Version", "now",
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from sqlalchemy import JSON, Double, String, UniqueConstraint
+from sqlalchemy import JSON, Double, String, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.storage import Base
@@ -27,6 +27,9 @@ class Participant(Base):
     kind: Mapped[Kind] = mapped_column(String)
     number: Mapped[int]
     pseudonym: Mapped[str]
+    # From 1 for each ID: someone may be let start over, or take another share of a pool.
+    attempt: Mapped[int] = mapped_column(default=1, server_default="1")
+    replaced: Mapped[bool] = mapped_column(default=False, server_default=false())
     condition: Mapped[str] = mapped_column(default="")
     # The row of the Latin square; 0 for other orders.
     sequence: Mapped[int] = mapped_column(default=0)
@@ -38,6 +41,9 @@ class Participant(Base):
     seen_at: Mapped[float] = mapped_column(Double, default=now)
     patience: Mapped[float] = mapped_column(Double, default=0)
     resumes: Mapped[int] = mapped_column(default=0)
+    # A required question is unanswered.
+    owes_answers: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # When the last of their trials was stored.
     completed_at: Mapped[float | None] = mapped_column(Double)
     withdrawn_at: Mapped[float | None] = mapped_column(Double)
     # What the closing page told them: completed, failed_attention or screened_out.
@@ -72,6 +78,18 @@ class Trial(Base):
     saved_at: Mapped[float] = mapped_column(Double, default=now)
     answer: Mapped[bytes]
     body: Mapped[bytes | None]
+    # Why a timed showing did not go as designed. Then `answer` is empty, and nothing is scored.
+    spoilt: Mapped[str | None]
+
+
+class Draft(Base):
+    """A trial that was begun: the work so far, or only the fact that a timed pattern was shown."""
+
+    __tablename__ = "drafts"
+
+    participant_id: Mapped[int] = owned_by("participants", primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    body: Mapped[bytes]
 
 
 class Turnaway(Base):
