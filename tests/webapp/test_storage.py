@@ -21,9 +21,10 @@ def test_the_migrations_make_the_tables_that_the_code_expects(each_lab):
 def test_sqlite_syncs_each_commit_in_a_private_folder(lab):
     with lab.session() as session:
         pragmas = [
-            session.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")
+            session.scalar(text(f"PRAGMA {name}"))
+            for name in ("journal_mode", "synchronous", "foreign_keys")
         ]
-    assert pragmas == ["wal", 2]
+    assert pragmas == ["wal", 2, 1]
     assert lab.settings.data.stat().st_mode & 0o077 == 0
 
 

@@ -98,6 +98,10 @@ def _migrate(engine: Engine) -> None:
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with engine.begin() as connection:
+        if connection.dialect.name == "sqlite":
+            # Rebuilding a table drops the old one, which would cascade to its dependants.
+            connection.detach()  # the pool must not hand this connection out again
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
         take_turns(connection)
         config.attributes["connection"] = connection
         try:
