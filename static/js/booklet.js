@@ -1,1 +1,4 @@
-document.getElementById("print").addEventListener("click", () => window.print());
+const button = document.getElementById("print");
+button.addEventListener("click", () => window.print());
+// With the version in the address, a reload or a bookmark gives this booklet after an edit too.
+window.history.replaceState(null, "", button.dataset.address);

@@ -1,4 +1,4 @@
-"""A study's stimuli in one participant's order, for printing."""
+"""One copy of a study on paper: its wording, its order of patterns, and its key."""
 
 from dataclasses import dataclass
 
@@ -6,13 +6,13 @@ import numpy as np
 import svgwrite
 
 from grouping.points import Points
-from webapp.definition import Definition
 from webapp.definition.patterns import Box
+from webapp.exporting.editions import Edition
 from webapp.participation.display import dot_size, stimulus_svg
+from webapp.participation.paper_texts import PAPER_TEXTS
 from webapp.participation.plans import Step, items_shown, latin_row_count, make_plan
-from webapp.participation.wording import instructions_html
-from webapp.storage import db
-from webapp.storage.models import Stimulus
+from webapp.participation.texts import TEXTS
+from webapp.participation.wording import render_markdown
 from webapp.studies import Design
 
 
@@ -24,30 +24,74 @@ class Leaf:
     svg: str
 
 
-def paper_instructions(definition: Definition) -> str:
-    """HTML, without the built-in sentence that holds only on a screen."""
-    return instructions_html(definition).replace(" The loop closes itself when you let go.", "")
+class Booklet:
+    def __init__(self, edition: Edition, design: Design, condition: str, copy: int) -> None:
+        self.edition, self.design, self.condition, self.copy = edition, design, condition, copy
+        self.definition = design.definition.in_condition(condition)
+        self.texts = TEXTS | PAPER_TEXTS | self.definition.texts
+        self.stimuli = edition.stimuli()
+        self._dot_size = dot_size(design.definition)
+
+    @property
+    def stamp(self) -> list[str]:
+        """For every page: all that is needed to open this copy's key again."""
+        version = self.texts[f"paper_{self.edition.kind}"]
+        condition = self.texts["paper_condition"]
+        return [
+            _filled(version, "{number}", self.edition.source.number),
+            *([_filled(condition, "{name}", self.condition)] if self.condition else []),
+            _filled(self.texts["paper_copy"], "{number}", self.copy),
+        ]
+
+    @property
+    def participant(self) -> str:
+        """A name for whoever fills it in. No other version, condition or copy shares it."""
+        place = self.definition.condition_names.index(self.condition) + 1
+        condition = f"-c{place}" if self.condition else ""
+        return f"{self.edition.kind[0]}{self.edition.source.number}{condition}-copy{self.copy}"
+
+    @property
+    def instructions_key(self) -> str:
+        every_dot = self.definition.task == "lasso" and self.definition.group_every_dot
+        return f"paper_instructions_{self.definition.task}{'_every_dot' if every_dot else ''}"
+
+    @property
+    def screen_instructions(self) -> str | None:
+        """The researcher's wording for the screen, which is printed unless they gave one for paper.
+
+        A condition's own always is, since it may be all that sets the condition apart.
+        """
+        study, key = self.definition, self.instructions_key
+        own = {each.name: each.instructions for each in study.conditions}.get(self.condition)
+        if own or study.texts.get(key):
+            return own
+        return study.instructions or study.texts.get(key.removeprefix("paper_"))
+
+    @property
+    def instructions_html(self) -> str:
+        key = self.instructions_key
+        return render_markdown(self.screen_instructions or self.texts[key] or PAPER_TEXTS[key])
+
+    def steps(self) -> list[tuple[int, Step]]:
+        """Numbered from 1. The copy's number seeds the order, which printed copies rely on."""
+        items = items_shown(self.design, self.condition)
+        row = (self.copy - 1) % latin_row_count(len(items))
+        plan = make_plan(self.design, items, row, np.random.default_rng(self.copy))
+        return list(enumerate((step for step in plan if not step.is_check), start=1))
+
+    def leaf(self, number: int, step: Step, is_key: bool) -> Leaf:
+        stimulus, box = self.stimuli[step.stimulus_id], self.design.items[step.stimulus_id].box
+        svg = stimulus_svg(stimulus.points, box, self._dot_size, step.rotation, step.mirrored)
+        if is_key:
+            diameter = max(box[2:]) * self._dot_size / 100
+            numbers = _dot_numbers(_as_shown(stimulus.points, box, step), diameter)
+            svg = svg.replace("</svg>", f"{numbers}</svg>")
+        return Leaf(number, stimulus.name, step.presentation, svg)
 
 
-def booklet_steps(design: Design, condition: str, copy: int) -> list[tuple[int, Step]]:
-    """Numbered from 1. The copy's number seeds the order, so its key can be printed later."""
-    items = items_shown(design, condition)
-    row = (copy - 1) % latin_row_count(len(items))
-    plan = make_plan(design, items, row, np.random.default_rng(copy))
-    return list(enumerate((step for step in plan if not step.is_check), start=1))
-
-
-def leaf(design: Design, number: int, step: Step, is_key: bool) -> Leaf:
-    stimulus, box = (
-        db.session.get_one(Stimulus, step.stimulus_id),
-        design.items[step.stimulus_id].box,
-    )
-    size = dot_size(design.definition)
-    svg = stimulus_svg(stimulus.points, box, size, step.rotation, step.mirrored)
-    if is_key:
-        numbers = _dot_numbers(_as_shown(stimulus.points, box, step), max(box[2:]) * size / 100)
-        svg = svg.replace("</svg>", f"{numbers}</svg>")
-    return Leaf(number, stimulus.name, step.presentation, svg)
+def _filled(text: str, gap: str, value: object) -> str:
+    """A translation that forgets the gap must not take the value off the page."""
+    return text.replace(gap, str(value)) if gap in text else f"{text} {value}"
 
 
 def _as_shown(points: Points, box: Box, step: Step) -> Points:

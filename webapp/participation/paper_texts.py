@@ -32,8 +32,10 @@ The following pages show patterns of dots. Some dots may seem to belong together
 """
 
 ROLES = """\
-The following pages show patterns of dots. **Mark the part that each dot plays, by writing its
-number beside the dot.** You can also draw a loop around several dots, and write one number on it.
+The following pages show patterns of dots. Each dot plays one of the four parts below.
+
+**Write the part's number beside the dot.** You can also draw a loop around several dots, and write
+one number on the loop.
 
 1. **Interior:** inside a cluster, with others all around it.
 2. **Border:** on the rim of a cluster.

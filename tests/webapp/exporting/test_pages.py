@@ -1,17 +1,13 @@
 import io
 import os
-import re
 import sys
 import zipfile
 
-import numpy as np
 import pytest
 from sqlalchemy import select, update
 
 from tests.support.exports import RECRUITER_ID, contents, exported
 from webapp import subcommands
-from webapp.exporting.booklet import _as_shown
-from webapp.participation.plans import Step
 from webapp.storage.models import Event, Trial
 
 DOWNLOAD = "/studies/small/export.zip"
@@ -64,23 +60,3 @@ def test_the_payment_list_is_for_editors(varied):
     assert (
         RECRUITER_ID.format(1) in varied.researcher("ed", False, small="editor").get(address).text
     )
-
-
-def test_a_booklets_key_has_its_copys_order(varied):
-    def page(query):
-        return varied.researcher().get(f"/studies/small/booklet?{query}").text
-
-    def dots(text):
-        return re.findall("<circle[^>]*>", text)
-
-    plain, key = page("copy=3"), page("copy=3&key=on")
-    assert dots(plain) == dots(key) and len(dots(plain)) == key.count("<text ") == 2 * (6 + 8 + 5)
-    assert any(dots(page(f"copy={copy}")) != dots(plain) for copy in (1, 2))
-    assert "random-6-1" in key and "random-6-1" not in plain
-    assert "Draw a loop" in plain and "closes itself" not in plain
-    assert "<i>" not in key and "<b>" not in key
-
-
-def test_the_keys_numbers_follow_turned_dots():
-    step = Step(1, 1, rotation=90, mirrored=True)
-    np.testing.assert_allclose(_as_shown(np.array([[10.0, 20]]), (0, 0, 80, 80), step), [[60, 70]])

@@ -1,0 +1,49 @@
+"""The two tables with which a booklet's answers are imported."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+
+from analysis.files.writing import write_batches
+from webapp.exporting.booklet import Booklet
+
+ANSWER_COLUMNS = {"lasso": ("dot", "group"), "count": ("count",), "roles": ("dot", "role")}
+
+
+def write_blank_answers(booklet: Booklet, file: IO[bytes]) -> None:
+    """In the order of the pages, with the last column left to type."""
+    own = ANSWER_COLUMNS[booklet.definition.task]
+    condition = ["condition"] if booklet.condition else []
+    names = ["participant", *condition, "figure", "stimulus", "presentation", *own]
+
+    def batches() -> Iterator[list[Any]]:
+        for number, step in booklet.steps():
+            rows = step.dots if "dot" in own else 1
+            same = {
+                "participant": booklet.participant,
+                "condition": booklet.condition,
+                "figure": number,
+                "stimulus": booklet.stimuli[step.stimulus_id].name,
+                "presentation": step.presentation,
+            }
+            yield [
+                pa.array(np.arange(rows)) if name == "dot" else pa.repeat(same.get(name, ""), rows)
+                for name in names
+            ]
+
+    write_batches(file, names, batches())
+
+
+def write_stimuli(booklet: Booklet, file: IO[bytes]) -> None:
+    """The patterns of every condition, so that one table serves all copies of an edition."""
+
+    def batches() -> Iterator[list[Any]]:
+        for item in booklet.design.items.values():
+            if item.purpose == "trial":
+                stimulus = booklet.stimuli[item.id]
+                numbers = (np.arange(item.dots), *stimulus.points.T)
+                yield [pa.repeat(stimulus.name, item.dots), *map(pa.array, numbers)]
+
+    write_batches(file, ["stimulus", "dot", "x", "y"], batches())
