@@ -7,11 +7,13 @@ from typing import Any
 
 from sqlalchemy import Engine, Executable
 
+Waiting = tuple[Mapping[str, Any], Future[bool]]
+
 
 class BatchWriter:
     def __init__(self, engine: Engine, statement: Executable) -> None:
         self._engine, self._statement = engine, statement
-        self._waiting: deque[tuple[Mapping[str, Any], Future[bool]]] = deque()
+        self._waiting: deque[Waiting] = deque()
         self._thread = ThreadPoolExecutor(1)
 
     def write(self, row: Mapping[str, Any]) -> bool:
@@ -23,14 +25,20 @@ class BatchWriter:
 
     def _commit_waiting(self) -> None:
         batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
-        if not batch:
-            return
+        if batch:
+            self._commit(batch)
+
+    def _commit(self, batch: list[Waiting]) -> None:
         try:
             with self._engine.begin() as connection:
                 counts = [connection.execute(self._statement, row).rowcount for row, _ in batch]
         except Exception as error:
-            for _, outcome in batch:
-                outcome.set_exception(error)
+            if len(batch) == 1:
+                batch[0][1].set_exception(error)
+                return
         else:
             for (_, outcome), count in zip(batch, counts, strict=True):
                 outcome.set_result(count > 0)
+            return
+        for each in batch:  # one row's fault must not fail the others
+            self._commit([each])
