@@ -9,18 +9,20 @@ import subprocess
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from flask import current_app
+from flask_login import current_user
 
 from webapp.cli.storage import DATABASE_VARIABLE
 from webapp.errors import Refusal
 
 # Each one keeps a thread of the web process, and participants need the others.
-MOST_AT_ONCE = 3
+MOST_AT_ONCE, MOST_FOR_ONE_USER = 4, 3
 CHUNK_BYTES = 1 << 20
 HELD_BACK_BYTES = 400
 POLL_SECONDS = 0.05
@@ -29,6 +31,9 @@ STOP_SECONDS = 60
 
 log = logging.getLogger(__name__)
 _places = threading.BoundedSemaphore(MOST_AT_ONCE)
+_users_places = defaultdict[int, threading.Semaphore](
+    lambda: threading.Semaphore(MOST_FOR_ONE_USER)
+)
 
 
 class CommandFailed(Exception):
@@ -39,10 +44,12 @@ class Subcommand:
     """Output goes to a nameless file, so that a slow reader does not hold up the command."""
 
     def __init__(self, command: str, *arguments: str) -> None:
-        if not _places.acquire(blocking=False):
-            raise Refusal(429, "busy", "Other exports or imports are running. Try again shortly.")
         with ExitStack() as cleanup:
-            cleanup.callback(_places.release)
+            for places in (_users_places[current_user.id], _places):
+                if not places.acquire(blocking=False):
+                    message = "Other exports or imports are running. Try again shortly."
+                    raise Refusal(429, "busy", message)
+                cleanup.callback(places.release)
             self._output = cleanup.enter_context(TemporaryFile())
             self._errors = cleanup.enter_context(TemporaryFile())
             self._process = subprocess.Popen(

@@ -14,6 +14,17 @@ from pathlib import Path
 PROGRAM = (sys.executable, "-m", "webapp")
 
 
+def limited(limit, soft, hard):
+    """The `program` of a server that starts under a resource limit, such as "NOFILE"."""
+    setting = f"import resource; resource.setrlimit(resource.RLIMIT_{limit}, ({soft}, {hard}))"
+    return after(setting)
+
+
+def after(code):
+    """The `program` of a server that first runs this Python."""
+    return sys.executable, "-c", f"{code}\nfrom webapp.cli import main; main()"
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]

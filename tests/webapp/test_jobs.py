@@ -1,6 +1,6 @@
 from sqlalchemy import update
 
-from webapp.jobs import request_job
+from webapp.jobs import NORMAL, request_job
 from webapp.jobs.queue import Queue, take_due_jobs
 from webapp.jobs.running import run_job
 from webapp.storage.models import Job
@@ -60,7 +60,7 @@ def test_a_job_that_was_cut_off_or_lost_runs_again_through_huey(each_lab):
         with each_lab.session() as session:
             session.execute(update(Job).values(state=state))
             queue.recover()
-            assert take_due_jobs() == []
+            assert take_due_jobs(NORMAL) == []
         wait_a_while(each_lab)
         with each_lab.session():
             queue.recover()
@@ -74,7 +74,7 @@ def test_a_message_that_comes_twice_runs_its_job_once(each_lab):
     calls.clear()
     ask(each_lab)
     with each_lab.session():
-        ((key, _),) = take_due_jobs()
+        (key,) = take_due_jobs(NORMAL)
         run_job(key)
         run_job(key)
     assert len(calls) == 1

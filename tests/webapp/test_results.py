@@ -62,7 +62,7 @@ def test_live_scores_equal_the_analysis_for_every_selection(each_lab):
 def test_a_change_of_grid_scores_everything_again_and_predictions_are_shared(lab):
     def stored():
         with lab.session() as session:
-            return session.scalar(select(func.count()).select_from(StoredPrediction))
+            return session.scalar(select(func.count(StoredPrediction.key.distinct())))
 
     lab.study()
     lab.study("twin")

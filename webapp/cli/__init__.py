@@ -10,6 +10,11 @@ from typing import Any
 
 import click
 
+NEEDS_UNIX = (
+    "dotlab's server and stored studies need a Unix system. "
+    "On Windows, run `wsl --install` and install dotlab inside WSL."
+)
+
 
 class _Dotlab(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -17,6 +22,10 @@ class _Dotlab(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
+        except ModuleNotFoundError as error:
+            if error.name != "fcntl":
+                raise
+            raise click.ClickException(NEEDS_UNIX) from error
         except (ValueError, OSError) as error:
             raise click.ClickException(str(error)) from error
 

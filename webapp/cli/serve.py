@@ -2,14 +2,19 @@
 
 import logging
 import os
+import sqlite3
+import sys
 import time
 from pathlib import Path
 
 import click
 
-from webapp.cli.storage import data_option, open_app
+from webapp.cli import NEEDS_UNIX
+from webapp.cli.storage import data_option, database_url, open_app
 
 CORES = os.cpu_count() or 1
+OLDEST_SQLITE = (3, 35)  # jobs and imports use RETURNING
+JOBS_HELP = "Job processes for scores, and as many for reports and fits."
 
 
 @click.command()
@@ -37,7 +42,7 @@ CORES = os.cpu_count() or 1
     type=click.IntRange(0),
     default=2,
     show_default=True,
-    help="Job processes. With 0, run `dotlab worker` elsewhere.",
+    help=f"{JOBS_HELP} With 0, run `dotlab worker` elsewhere.",
 )
 @click.option(
     "--proxies",
@@ -50,7 +55,7 @@ def serve(
     data: Path | None, host: str, port: int, demo: bool, web: int, jobs: int, proxies: int
 ) -> None:
     """Run the web server and the job worker."""
-    _prepare_process()
+    _prepare_process(data)
     from webapp import accounts
     from webapp.demo import add_demo
     from webapp.server import services
@@ -62,8 +67,7 @@ def serve(
     address = f"http://{shown}:{listener.getsockname()[1]}"
     lines = [f"dotlab is running at {address}"]
     with app.app_context():
-        if demo:
-            add_demo()
+        if demo and add_demo():
             lines.append(f"Take the demo study:  {address}/s/demo")
         if not accounts.any_account():
             lines.append(f"Create your account:  {address}/setup/{accounts.new_link(None)}")
@@ -71,14 +75,15 @@ def serve(
     click.echo("\n".join(lines))
     workers = services.worker_services(app, jobs) if jobs else {}
     supervise(services.web_service(app, listener, web) | workers)
+    services.leave_database(app)
 
 
 @click.command()
 @data_option
-@click.option("--jobs", type=click.IntRange(1), default=2, show_default=True, help="Job processes.")
+@click.option("--jobs", type=click.IntRange(1), default=2, show_default=True, help=JOBS_HELP)
 def worker(data: Path | None, jobs: int) -> None:
     """Run jobs and live scoring, without the web server."""
-    _prepare_process()
+    _prepare_process(data)
     from webapp.server import services
     from webapp.server.supervisor import supervise
 
@@ -86,9 +91,18 @@ def worker(data: Path | None, jobs: int) -> None:
     services.close_connections(app)
     click.echo("dotlab's worker is running")
     supervise(services.worker_services(app, jobs))
+    services.leave_database(app)
 
 
-def _prepare_process() -> None:
+def _prepare_process(data: Path | None) -> None:
+    if sys.platform == "win32":
+        raise ValueError(NEEDS_UNIX)
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE and not database_url(data):
+        raise ValueError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and dotlab needs 3.35 or newer. "
+            "Install dotlab with a Python that has it, such as uv's or conda's, or use PostgreSQL. "
+            "`dotlab backup`, `export` and `move` work as they are."
+        )
     # There is a process per core already, and a thread pool does not survive a fork.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")

@@ -24,6 +24,10 @@ def data_option(command: Command) -> Command:
     )(command)
 
 
+def database_url(data: Path | None) -> str | None:
+    return None if data else os.environ.get(DATABASE_VARIABLE)
+
+
 def open_app(
     data: Path | None, create: bool = False, with_pages: bool = False, proxies: int = 0
 ) -> "Flask":
@@ -31,7 +35,7 @@ def open_app(
     from webapp.app import create_app
     from webapp.settings import DATABASE_FILE, Settings
 
-    url = None if data else os.environ.get(DATABASE_VARIABLE)
+    url = database_url(data)
     settings = Settings(data or Path("dotlab-data"), url, proxies)
     if not (create or url or (settings.data / DATABASE_FILE).exists()):
         raise ValueError(f"{settings.data} holds no dotlab data: name the right folder with --data")

@@ -4,11 +4,13 @@ import hashlib
 import json
 from typing import Any
 
-from sqlalchemy import update
+from flask import has_request_context
+from flask_login import current_user
+from sqlalchemy import func, select, update
 
 from webapp.storage import db
 from webapp.storage.connections import upsert
-from webapp.storage.models import Job, now
+from webapp.storage.models import Job, Membership, now
 
 INTERACTIVE, NORMAL, BACKGROUND = 20, 10, 0
 RETRY_FAILED_AFTER = 60
@@ -39,13 +41,22 @@ def request_job(
         row = upsert(Job).values(
             key=key, study_id=study_id, handler=handler, arguments=arguments, priority=priority
         )
-        db.session.execute(row.values(fresh).on_conflict_do_nothing())
+        db.session.execute(row.values(**fresh, user_id=_user_id(study_id)).on_conflict_do_nothing())
     elif _is_due(job, stamp):
         db.session.execute(update(Job).filter_by(key=key, state=job.state).values(fresh))
     else:
         return job
+    job = db.session.get_one(Job, key, populate_existing=True)  # before anything can delete it
     db.session.commit()
-    return db.session.get_one(Job, key, populate_existing=True)
+    return job
+
+
+def _user_id(study_id: int | None) -> int | None:
+    """Whose share of the workers a job uses: that of the study's owner, or else the asker's."""
+    if study_id is None:
+        return getattr(current_user, "id", None) if has_request_context() else None
+    owner = select(func.min(Membership.user_id)).filter_by(study_id=study_id, role="owner")
+    return db.session.scalar(owner)
 
 
 def _is_due(job: Job, stamp: str) -> bool:

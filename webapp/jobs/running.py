@@ -55,11 +55,12 @@ def run_job(key: str) -> None:
     if job is None:
         return
     handler = job.handler
-    with _heartbeat(key):
+    with _heartbeat(key, started):
         outcome = _attempt(handler, job.arguments, job.attempts, started)
     db.session.rollback()
     if now() - started > LOG_FROM_SECONDS:
         log.info("%s: %s after %.1f s", handler, outcome["state"], now() - started)
+    # A withdrawal, or a second run, has changed `started_at` if this result is not wanted.
     ours = update(Job).filter_by(key=key, started_at=started)
     db.session.execute(ours.values({"touched_at": now(), **outcome}))
     db.session.commit()
@@ -75,7 +76,7 @@ def _attempt(
         db.session.commit()
     except RetryLater as later:
         due = now() + later.seconds
-        return {"state": "new", "attempts": 0, "touched_at": due, "error": str(later)}
+        return {"state": "new", "attempts": 0, "touched_at": due, "error": str(later) or None}
     except ValueError as error:
         log.warning("%s failed: %s", handler, error)
         return {"state": "failed", "error": str(error)}
@@ -89,12 +90,12 @@ def _attempt(
 
 
 @contextmanager
-def _heartbeat(key: str) -> Iterator[None]:
+def _heartbeat(key: str, started: float) -> Iterator[None]:
     engine, stop, progress = db.engine, threading.Event(), _Progress()
 
     def beat() -> None:
         while not stop.wait(HEARTBEAT_SECONDS):
-            alive = update(Job).filter_by(key=key, state="running")
+            alive = update(Job).filter_by(key=key, state="running", started_at=started)
             with suppress(OperationalError), engine.begin() as connection:
                 connection.execute(alive.values(touched_at=now(), progress=progress.fraction))
 

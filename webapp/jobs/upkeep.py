@@ -1,94 +1,113 @@
-"""The loop that keeps scores current. It works from what is stored, so a restart loses nothing."""
+"""The loops that hand out jobs and keep scores current. A restart of either loses nothing."""
 
 import logging
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from flask import Flask
 from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
-from webapp.jobs.queue import Queue, take_due_jobs
+from webapp.deletion import abandoned_studies
+from webapp.jobs.queue import LANES, Queue, take_due_jobs
 from webapp.jobs.requests import request_job
 from webapp.jobs.running import run_job
 from webapp.results.predictions import request_predictions
 from webapp.results.tallies import behind, update_tallies
 from webapp.storage import db
-from webapp.storage.connections import upsert
-from webapp.storage.models import Participant, Setting, Study, Trial, now
-from webapp.studies import ABANDONED_AFTER, HIDDEN, all_studies
+from webapp.storage.marks import marked_at, renew_mark
+from webapp.storage.models import Participant, Study, Trial, now
+from webapp.storage.scrubbing import scrub
+from webapp.studies import all_studies, design_of
 
-PAUSE_SECONDS = 0.25
+DISPATCH_PAUSE_SECONDS = 0.1
+SCORE_PAUSE_SECONDS = 0.25
 SWEEP_SECONDS = 3
 SIGN_OF_LIFE_SECONDS = 20
-BATCH = 200
+SEEN, FAILED = "worker_seen", "scoring_failed"
+# Scoring takes time by the dot. After a turn this long, the next study has its own.
+BATCH_PEOPLE, BATCH_DOTS, TURN_SECONDS = 200, 200_000, 0.5
 
 log = logging.getLogger(__name__)
 
 
+def hand_out_jobs(app: Flask) -> None:
+    queues = [Queue(app, priority) for priority in LANES]
+    next_recovery = 0.0
+
+    def one_pass() -> None:
+        nonlocal next_recovery
+        for queue in queues:
+            queue.dispatch()
+        if time.monotonic() >= next_recovery:
+            for queue in queues:
+                queue.recover()
+            next_recovery = time.monotonic() + SWEEP_SECONDS
+
+    _repeat(app, one_pass, DISPATCH_PAUSE_SECONDS)
+
+
 def keep_up(app: Flask) -> None:
     """Score new trials at once; every few seconds, look for anything that was missed."""
-    queue, next_sweep = Queue(app), 0.0
+    next_sweep = 0.0
     # PostgreSQL may commit ids out of order, so each pass looks back over the one before.
     latest: deque[int] = deque(maxlen=2)
-    while True:
-        try:
-            with app.app_context():
-                queue.dispatch()
-                newest = db.session.scalar(select(func.max(Trial.id))) or 0
-                if latest and newest > latest[0]:
-                    _score_trials_after(latest[0])
-                latest.append(newest)
-                if time.monotonic() >= next_sweep:
-                    queue.recover()
-                    _show_life()
-                    next_sweep = 0 if sweep() else time.monotonic() + SWEEP_SECONDS
-        except OperationalError as error:
-            log.error("the database is not available; trying again: %s", error.orig)
-            time.sleep(1)
-        time.sleep(PAUSE_SECONDS)
+
+    def one_pass() -> None:
+        nonlocal next_sweep
+        newest = db.session.scalar(select(func.max(Trial.id))) or 0
+        if latest and newest > latest[0]:
+            _score_trials_after(latest[0])
+        latest.append(newest)
+        if time.monotonic() >= next_sweep:
+            next_sweep = 0 if sweep() else time.monotonic() + SWEEP_SECONDS
+            renew_mark(SEEN, SIGN_OF_LIFE_SECONDS)
+
+    _repeat(app, one_pass, SCORE_PAUSE_SECONDS)
 
 
 def sweep() -> bool:
-    """Request missing predictions and score a batch in each study. Return whether any was."""
+    """Request missing predictions and give each study a turn. Return whether any was scored."""
     progressed = False
-    cut_off = Study.slug.startswith(HIDDEN) & (Study.created_at < now() - ABANDONED_AFTER)
-    if study_id := db.session.scalar(select(Study.id).where(cut_off).limit(1)):
-        request_job("webapp.importing.storing:remove_abandoned", {}, stamp=str(study_id))
+    if abandoned := abandoned_studies():
+        request_job("webapp.deletion:remove_abandoned", {}, stamp=str(abandoned[0]))
     for study in db.session.scalars(all_studies()).all():
         with _kept_apart():
             request_predictions(study)
-            progressed |= any(update_tallies(study, batch) for batch in _batches(behind(study)))
+            progressed |= _score_for_a_turn(study, behind(study))
+    scrub()
     return progressed
 
 
 def catch_up() -> None:
     """Do all waiting work in this process, for scripts and tests that run no worker."""
     while True:
-        progressed, jobs = sweep(), take_due_jobs()
-        for key, _ in jobs:
+        progressed, keys = sweep(), [key for lane in LANES for key in take_due_jobs(lane)]
+        for key in keys:
             run_job(key)
-        if not (progressed or jobs):
+        if not (progressed or keys):
             return
 
 
 def worker_is_alive() -> bool:
-    return now() - _last_seen() < 3 * SIGN_OF_LIFE_SECONDS
+    return now() - marked_at(SEEN) < 3 * SIGN_OF_LIFE_SECONDS
 
 
-def _last_seen() -> float:
-    return float(db.session.scalar(select(Setting.value).filter_by(name="worker_seen")) or 0)
+def scoring_fails() -> bool:
+    return now() - marked_at(FAILED) < SIGN_OF_LIFE_SECONDS
 
 
-def _show_life() -> None:
-    if now() - _last_seen() > SIGN_OF_LIFE_SECONDS:
-        row = upsert(Setting).values(name="worker_seen", value=str(now()))
-        db.session.execute(
-            row.on_conflict_do_update(index_elements=["name"], set_={"value": str(now())})
-        )
-        db.session.commit()
+def _repeat(app: Flask, one_pass: Callable[[], None], pause_seconds: float) -> None:
+    while True:
+        try:
+            with app.app_context():
+                one_pass()
+        except OperationalError as error:
+            log.error("the database is not available; trying again: %s", error.orig)
+            time.sleep(1)
+        time.sleep(pause_seconds)
 
 
 def _score_trials_after(trial_id: int) -> None:
@@ -97,14 +116,23 @@ def _score_trials_after(trial_id: int) -> None:
     by_study: dict[int, list[int]] = {}
     for study_id, person in db.session.execute(people):
         by_study.setdefault(study_id, []).append(person)
-    for study in db.session.scalars(select(Study).where(Study.id.in_(by_study))).all():
+    for study in db.session.scalars(all_studies().where(Study.id.in_(by_study))).all():
         with _kept_apart():
-            for batch in _batches(by_study[study.id]):
-                update_tallies(study, batch)
+            _score_for_a_turn(study, by_study[study.id])
 
 
-def _batches(people: list[int]) -> list[list[int]]:
-    return [people[start : start + BATCH] for start in range(0, len(people), BATCH)]
+def _score_for_a_turn(study: Study, people: list[int]) -> bool:
+    """Return whether anything was scored. The next sweep finds whoever is left."""
+    if not people:
+        return False
+    dots = sum(item.dots for item in design_of(study.version).items.values())
+    size = min(max(BATCH_DOTS // dots, 1), BATCH_PEOPLE)
+    progressed, deadline = False, time.monotonic() + TURN_SECONDS
+    for start in range(0, len(people), size):
+        progressed |= update_tallies(study, people[start : start + size])
+        if progressed and time.monotonic() > deadline:
+            break
+    return progressed
 
 
 @contextmanager
@@ -112,8 +140,7 @@ def _kept_apart() -> Iterator[None]:
     """A fault in one study, or its deletion midway, must not hold up the others."""
     try:
         yield
-    except OperationalError:
-        raise
     except Exception:
-        log.exception("could not score a study")
         db.session.rollback()
+        renew_mark(FAILED, SWEEP_SECONDS)  # if the database itself has failed, so does this
+        log.exception("could not score a study")

@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from sqlalchemy import select
+
 from webapp import audit
 from webapp.jobs import BACKGROUND, report_progress, request_job
 from webapp.jobs.requests import job_key
@@ -10,13 +12,13 @@ from webapp.results.datasets import load_dataset
 from webapp.results.selection import Selection
 from webapp.storage import db
 from webapp.storage.connections import snapshot
-from webapp.storage.models import Job, Study
+from webapp.storage.models import Job, Participant, Study
 
 HANDLER = f"{__name__}:refit"
 
 
 def latest_fit(study: Study, selection: Selection) -> Job | None:
-    """Its result is what `summarise` gives, until a withdrawal clears it."""
+    """Its result is what `summarise` gives, until one of its people withdraws."""
     return db.session.get(Job, job_key(HANDLER, _arguments(study, selection)))
 
 
@@ -38,6 +40,32 @@ def refit(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
     with snapshot():
         dataset = load_dataset(db.session.get_one(Study, study_id), Selection(**selection))
     return summarise(dataset, fit(dataset, on_progress=report_progress))
+
+
+def forget_in_weights(participant: Participant) -> None:
+    """Go back to the shipped weights, unless those in use were fitted without this person."""
+    study = participant.study
+    db.session.expire(study, ["weights"])
+    if study.weights and not _fitted_without(participant):
+        study.weights = None
+        detail = f"the refitted weights may hold {participant.pseudonym}'s answers: refit them"
+        audit.record(study, "went back to the shipped weights", detail, actor="dotlab")
+
+
+def fits_without(participant: Participant) -> list[Job]:
+    """The study's finished fits that owe nothing to this person."""
+    fits = select(Job).filter_by(study_id=participant.study_id, handler=HANDLER, state="done")
+    return [
+        fit
+        for fit in db.session.scalars(fits)
+        if fit.result
+        and all(each["name"] != participant.pseudonym for each in fit.result["people"])
+    ]
+
+
+def _fitted_without(participant: Participant) -> bool:
+    weights = participant.study.weights
+    return any(fit.result["weights"] == weights for fit in fits_without(participant))
 
 
 def _arguments(study: Study, selection: Selection) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,20 +10,23 @@ from functools import lru_cache
 
 import msgspec
 import numpy as np
-from sqlalchemy import delete, select, update
+from sqlalchemy import Select, delete, exists, func, select, update
 
 import grouping
 from analysis.dataset import Dataset, Predictions
 from grouping import Options, Prediction
 from grouping.points import Points
-from webapp.jobs.requests import job_key, request_job
+from webapp.jobs import RetryLater, request_job
+from webapp.jobs.requests import job_key
 from webapp.storage import db
 from webapp.storage.connections import upsert
-from webapp.storage.models import Job, Stimulus, StoredPrediction, Study
+from webapp.storage.gradual import MOST_ROWS, delete_gradually
+from webapp.storage.models import Job, Stimulus, StoredPrediction, Study, Version
 from webapp.studies import design_of
 
-HANDLER = f"{__name__}:predict_stimulus"
-WAITING_JOBS = 100
+HANDLER = f"{__name__}:predict_study"
+# After this long, a study finishes the stimulus in hand and lets the others' jobs go first.
+TURN_SECONDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +49,10 @@ def stored_predictions(
     names = {
         grouping.prediction_key(name, points, options): name for name in models or grouping.names()
     }
+    copies = select(func.min(StoredPrediction.id)).where(StoredPrediction.key.in_(names))
     rows = db.session.execute(
         select(StoredPrediction.key, StoredPrediction.skipped, StoredPrediction.arrays).where(
-            StoredPrediction.key.in_(names)
+            StoredPrediction.id.in_(copies.group_by(StoredPrediction.key))
         )
     )
     found = {key: _unpack(arrays) if arrays else str(skipped) for key, skipped, arrays in rows}
@@ -55,22 +60,10 @@ def stored_predictions(
 
 
 def ensure_predictions(points: Points, options: Options) -> dict[str, Prediction | str]:
-    """Every model's prediction, computing and committing any that is missing. Not for requests."""
+    """Every model's prediction, computing any that is not stored yet. Not for requests."""
     found = stored_predictions(points, options)
     if missing := [name for name in grouping.names() if name not in found]:
-        computed = grouping.predict_each(missing, points, options)
-        rows = [
-            {
-                "key": grouping.prediction_key(name, points, options),
-                "skipped": result if isinstance(result, str) else None,
-                "arrays": None if isinstance(result, str) else _pack(result),
-            }
-            for name, result in computed.items()
-        ]
-        # Its own connection leaves the caller's snapshot alone.
-        with db.engine.begin() as connection:
-            connection.execute(upsert(StoredPrediction).on_conflict_do_nothing(), rows)
-        found.update(computed)
+        found.update(grouping.predict_each(missing, points, options))
     return {name: found[name] for name in grouping.names()}
 
 
@@ -81,23 +74,64 @@ def dataset_predictions(dataset: Dataset) -> Predictions:
 
 
 def request_predictions(study: Study) -> None:
-    basis = basis_of(study).key
-    missing = select(Stimulus.id).where(
-        Stimulus.study_id == study.id, Stimulus.purpose == "trial", Stimulus.predicted != basis
-    )
-    for stimulus_id in db.session.scalars(missing.order_by(Stimulus.id).limit(WAITING_JOBS)).all():
-        request_job(HANDLER, {"stimulus_id": stimulus_id}, study.id)
+    if db.session.scalar(_unpredicted(study.id, basis_of(study)).limit(1)):
+        request_job(HANDLER, {"study_id": study.id}, study.id)
 
 
-def predict_stimulus(stimulus_id: int) -> None:
-    stimulus = db.session.get(Stimulus, stimulus_id)
-    if stimulus is None:
+def predict_study(study_id: int) -> None:
+    """Store what is missing, smallest pattern first, and then delete what is outdated."""
+    study = db.session.get(Study, study_id)
+    if study is None:
         return
-    basis = basis_of(db.session.get_one(Study, stimulus.study_id))
-    ensure_predictions(stimulus.points, basis.options)
-    db.session.execute(update(Stimulus).filter_by(id=stimulus_id).values(predicted=basis.key))
-    # The stimulus now records the work, and a later basis asks for it afresh.
-    db.session.execute(delete(Job).filter_by(key=job_key(HANDLER, {"stimulus_id": stimulus_id})))
+    basis, deadline = basis_of(study), time.monotonic() + TURN_SECONDS
+    # Replacing a draft starts another job, and this one must then leave that one's work alone.
+    not_replaced = exists().where(Version.id == study.version.id)
+    missing = _unpredicted(study_id, basis).order_by(func.length(Stimulus.coordinates), Stimulus.id)
+    for done, stimulus_id in enumerate(db.session.scalars(missing).all()):
+        if done and time.monotonic() > deadline:
+            raise RetryLater("", 0)
+        if stimulus := db.session.get(Stimulus, stimulus_id):
+            _store(stimulus, basis)
+    for ids in _outdated(study_id, basis):
+        delete_gradually(StoredPrediction.id, StoredPrediction.id.in_(ids) & not_replaced)
+    # The stimuli now record the work, and a later basis asks for it afresh.
+    own_key = job_key(HANDLER, {"study_id": study_id})
+    db.session.execute(delete(Job).where(Job.key == own_key, not_replaced))
+
+
+def _unpredicted(study_id: int, basis: Basis) -> Select[int]:
+    stimuli = select(Stimulus.id).filter_by(study_id=study_id, purpose="trial")
+    return stimuli.where(Stimulus.predicted != basis.key)
+
+
+def _store(stimulus: Stimulus, basis: Basis) -> None:
+    points = stimulus.points
+    rows = [
+        {
+            "study_id": stimulus.study_id,
+            "key": grouping.prediction_key(name, points, basis.options),
+            "skipped": result if isinstance(result, str) else None,
+            "arrays": None if isinstance(result, str) else _pack(result),
+        }
+        for name, result in ensure_predictions(points, basis.options).items()
+    ]
+    connection = db.session.connection()
+    marked = update(Stimulus).filter_by(id=stimulus.id).values(predicted=basis.key)
+    if connection.execute(marked).rowcount:  # else it was deleted meanwhile
+        connection.execute(upsert(StoredPrediction).on_conflict_do_nothing(), rows)
+    db.session.commit()
+
+
+def _outdated(study_id: int, basis: Basis) -> list[list[int]]:
+    """In batches: those of a replaced draft's dots, and of earlier options or models."""
+    stored = select(StoredPrediction.key, StoredPrediction.id).filter_by(study_id=study_id)
+    outdated = dict(db.session.execute(stored).all())
+    stimuli = db.session.scalars(select(Stimulus).filter_by(study_id=study_id, purpose="trial"))
+    for points in [each.points for each in stimuli]:
+        for name in basis.models:
+            outdated.pop(grouping.prediction_key(name, points, basis.options), None)
+    ids = list(outdated.values())
+    return [ids[start : start + MOST_ROWS] for start in range(0, len(ids), MOST_ROWS)]
 
 
 @lru_cache(maxsize=256)

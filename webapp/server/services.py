@@ -2,6 +2,7 @@
 
 import errno
 import os
+import resource
 import socket
 import sys
 import time
@@ -11,13 +12,16 @@ from functools import partial
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from webapp.jobs.queue import Queue
-from webapp.jobs.upkeep import keep_up
+from webapp.jobs import INTERACTIVE
+from webapp.jobs.queue import LANES, Queue
+from webapp.jobs.upkeep import hand_out_jobs, keep_up
 from webapp.storage import db
+from webapp.storage.scrubbing import scrub_at_stop
 
 Services = dict[str, Callable[[], None]]
 # The web processes of a server that was killed hold its port for a moment.
 PORT_WAIT_SECONDS = 4
+WANTED_OPEN_FILES = 5_400
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,13 +43,16 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def web_service(app: Flask, listener: socket.socket, processes: int) -> Services:
+    # gunicorn dies if it cannot accept a connection. A quarter of the files is kept for the
+    # threads' own, and browsers beyond the rest wait in the socket's backlog.
+    files = _allow_open_files()
     options = {
         "bind": f"fd://{listener.fileno()}",
         "workers": processes,
         "worker_class": "gthread",
-        "threads": 32,  # most are waiting for a commit
+        "threads": min(files // 32, 32),  # most are waiting for a commit
         "sendfile": False,  # the static files are too small to gain by it
-        "worker_connections": 4000,
+        "worker_connections": files * 3 // 4,
         "keepalive": 5,
         "graceful_timeout": 10,
         "loglevel": "warning",
@@ -67,8 +74,12 @@ def web_service(app: Flask, listener: socket.socket, processes: int) -> Services
 
 
 def worker_services(app: Flask, processes: int) -> Services:
-    services: Services = {f"jobs-{n + 1}": partial(_consume, app) for n in range(processes)}
-    return services | {"scores": partial(_score, app)}
+    services: Services = {
+        f"{name}-{number + 1}": partial(_consume, app, lane)
+        for lane, name in LANES.items()
+        for number in range(1 if lane == INTERACTIVE else processes)
+    }
+    return services | {"dispatch": partial(hand_out_jobs, app), "scores": partial(_score, app)}
 
 
 def close_connections(app: Flask) -> None:
@@ -77,9 +88,25 @@ def close_connections(app: Flask) -> None:
         db.engine.dispose()
 
 
-def _consume(app: Flask) -> None:
+def leave_database(app: Flask) -> None:
+    """Once the children have ended."""
+    with app.app_context():
+        scrub_at_stop()
+    close_connections(app)
+
+
+def _allow_open_files() -> int:
+    """Raise this process's limit as far as is wanted and allowed. Return how many to use."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = WANTED_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, WANTED_OPEN_FILES)
+    if soft != resource.RLIM_INFINITY and soft < files:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return files
+
+
+def _consume(app: Flask, lane: int) -> None:
     os.nice(10)  # saving trials comes first
-    consumer = Queue(app).huey.create_consumer(
+    consumer = Queue(app, lane).huey.create_consumer(
         periodic=False,
         initial_delay=0.05,
         max_delay=0.2,

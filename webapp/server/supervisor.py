@@ -16,9 +16,11 @@ log = logging.getLogger(__name__)
 
 
 def supervise(services: Mapping[str, Callable[[], None]]) -> None:
-    """Return once SIGINT or SIGTERM has come, and the children have ended."""
+    """Return once SIGINT, SIGTERM or SIGHUP has come, and the children have ended."""
     received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
+    # SIGHUP comes when the terminal closes, unless `nohup` has had it ignored.
+    hang_up = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]
+    for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
         signal.signal(number, lambda number, _frame: received.append(number))
     gc.freeze()  # the children then share what is loaded, and do not pause to scan it
     children = {name: _start(name, service) for name, service in services.items()}
@@ -35,6 +37,7 @@ def supervise(services: Mapping[str, Callable[[], None]]) -> None:
     for child in children.values():
         child.join(max(deadline - time.monotonic(), 0))
         child.kill()
+        child.join()
 
 
 def _start(name: str, service: Callable[[], None]) -> BaseProcess:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine, event, inspect, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 
 from webapp.folders import MIGRATIONS
-from webapp.settings import Settings
+from webapp.settings import DATABASE_FILE, Settings
 from webapp.storage import Base, db
 from webapp.storage.models import Setting
 from webapp.storage.turns import QueuedConnection, queue_writers
@@ -32,6 +32,8 @@ def connect(app: Flask, settings: Settings) -> None:
     on_sqlite = url.get_backend_name() == "sqlite"
     if on_sqlite:
         settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (file := settings.data / DATABASE_FILE).exists():
+            file.touch(0o600)  # the folder may have been there, and open to all
     app.config["SQLALCHEMY_DATABASE_URI"] = url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
         "hide_parameters": True,  # they would put tokens and IDs in the log

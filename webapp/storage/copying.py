@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, delete, func, inspect, select
@@ -36,6 +36,8 @@ def restore(file: Path) -> None:
     """The backup is left as it is: an older one is migrated in a copy."""
     with tempfile.TemporaryDirectory() as folder:
         copy = _file_url(shutil.copyfile(file, Path(folder) / "backup"))
+        with suppress(FileNotFoundError):  # a killed server's latest trials are in its log
+            shutil.copyfile(f"{file}-wal", f"{copy.database}-wal")
         _check_backup(copy, file.name)
         with _opened(copy) as source, source.connect() as connection:
             _copy(connection, db.engine)

@@ -13,6 +13,8 @@ from typing import Any
 
 from sqlalchemy import Engine, event
 
+WRITES = ("INSERT", "UPDATE", "DELETE", "VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)")
+
 
 class QueuedConnection(sqlite3.Connection):
     _folder: int | None = None
@@ -53,5 +55,5 @@ def queue_writers(engine: Engine) -> None:
 
     @event.listens_for(engine, "before_cursor_execute")
     def before_writing(_connection: Any, cursor: Any, statement: str, *_rest: Any) -> None:
-        if statement.startswith(("INSERT", "UPDATE", "DELETE")):
+        if statement.startswith(WRITES):
             cursor.connection.wait_for_turn()

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from sqlalchemy import JSON, Double, Index, String
+from sqlalchemy import JSON, Double, Index, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from webapp.storage import Base
@@ -33,9 +33,14 @@ class Tally(Base):
 
 
 class StoredPrediction(Base):
-    __tablename__ = "predictions"
+    """Studies with the same dots each keep a copy, so that it goes when its study does."""
 
-    key: Mapped[str] = mapped_column(primary_key=True)
+    __tablename__ = "predictions"
+    __table_args__ = (UniqueConstraint("key", "study_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = owned_by("studies", index=True)
+    key: Mapped[str]
     skipped: Mapped[str | None]
     arrays: Mapped[bytes | None]
 
@@ -47,6 +52,8 @@ class Job(Base):
 
     key: Mapped[str] = mapped_column(primary_key=True)
     study_id: Mapped[int | None] = owned_by("studies", index=True)
+    # Whose share of the workers it uses.
+    user_id: Mapped[int | None]
     handler: Mapped[str]
     state: Mapped[Literal["new", "queued", "running", "done", "failed"]] = mapped_column(
         String, index=True
