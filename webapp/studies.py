@@ -1,18 +1,24 @@
 """Creating, revising and opening studies. Callers commit."""
 
+import hashlib
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.exc import IntegrityError
 
+from grouping.points import Points
 from webapp import audit
 from webapp.definition import Definition, DefinitionError, Problem
 from webapp.definition.patterns import Box, StudyPattern, study_patterns
+from webapp.definition.stimuli import StimulusSet
 from webapp.storage import db
+from webapp.storage.gradual import delete_gradually
 from webapp.storage.models import (
     Job,
     Membership,
@@ -24,6 +30,8 @@ from webapp.storage.models import (
     User,
     Version,
 )
+from webapp.storage.models.studies import as_points
+from webapp.versions import problems_following, store_stimuli
 
 # An import's slug starts with this until it is whole. After so many seconds it counts as cut off.
 HIDDEN, ABANDONED_AFTER = "~", 3_600
@@ -33,6 +41,13 @@ NEXT_STATES: dict[State, tuple[State, ...]] = {
     "paused": ("open", "closed"),
     "closed": ("open",),
 }
+# Given dots take far more memory than all else in a definition, so versions share their sets.
+_loaded_sets: WeakValueDictionary[bytes, StimulusSet] = WeakValueDictionary()
+
+
+class OutdatedEdit(DefinitionError):
+    def __init__(self) -> None:
+        super().__init__([Problem((), "someone else has just changed this study: try again")])
 
 
 @dataclass(frozen=True)
@@ -75,20 +90,20 @@ def find_study(slug: str) -> Study:
 
 def new_study(slug: str, title: str) -> Study:
     """Only its row: it needs `add_version` before the commit."""
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", slug):
-        raise ValueError("a study's short name is up to 60 lower-case letters, digits and hyphens")
+    _check_slug(slug)
     study = Study(slug=slug, title=title)
     db.session.add(study)
     try:
         db.session.flush()
     except IntegrityError:
         db.session.rollback()
-        raise ValueError(f"the short name {slug!r} is taken: choose another") from None
+        raise ValueError(f"the short name {slug!r} was just taken: choose another") from None
     return study
 
 
 def create_study(slug: str, definition: Definition, owner: User | None = None) -> Study:
     """A draft. Without an owner, only administrators see it."""
+    _check_slug(slug)  # before patterns that may take minutes
     patterns = study_patterns(definition)
     study = new_study(slug, definition.title)
     if owner is not None:
@@ -103,14 +118,17 @@ def revise(study: Study, definition: Definition, expected_version: str | None = 
 
     `expected_version` is the uid of the version that the edit started from.
     """
-    if definition == design_of(study.version).definition:
+    design = design_of(study.version)
+    if definition == design.definition:
         return
-    patterns = study_patterns(definition)
+    _check_edit(study, definition, expected_version)  # before patterns that may take minutes
+    patterns = study_patterns(definition, _unchanged_dots(study, design, definition))
+    if study.state == "draft":  # thousands may have been simulated
+        people = select(Participant.id).join(Study).filter_by(id=study.id, state="draft")
+        delete_gradually(Participant.id, Participant.id.in_(people))
     lock(study)
+    _check_edit(study, definition, expected_version)
     current = study.version
-    if expected_version not in (None, current.uid):
-        message = "someone else has changed this study meanwhile: reload, and edit their version"
-        raise DefinitionError([Problem((), message)])
     if study.state == "draft":
         db.session.expunge(current)
         for table in (Participant, Version, Stimulus, Job):
@@ -119,10 +137,18 @@ def revise(study: Study, definition: Definition, expected_version: str | None = 
         audit.record(study, "edited the draft")
     else:
         number = current.number + 1
-        cohort = number if _starts_sample(definition, current) else current.cohort
-        action = "started a new sample" if cohort == number else "made a new version"
+        is_new = definition.sample > design_of(current).definition.sample
+        cohort = number if is_new else current.cohort
+        action = "started a new sample" if is_new else "made a new version"
         audit.record(study, action, f"version {number}")
     add_version(study, definition, patterns, number, cohort)
+
+
+def edit_problems(study: Study, definition: Definition) -> list[Problem]:
+    """Why `revise` would refuse a definition that is valid by itself."""
+    if study.state == "draft":
+        return []
+    return list(problems_following(study, design_of(study.version).definition, definition))
 
 
 def apply_definition(slug: str, definition: Definition) -> Study:
@@ -163,22 +189,13 @@ def mark_changed(study_id: int) -> None:
     db.session.execute(update(Study).filter_by(id=study_id).values(revision=Study.revision + 1))
 
 
-def _starts_sample(definition: Definition, current: Version) -> bool:
-    """A lower number comes from an outdated file, which must not buy another sample."""
-    sample = design_of(current).definition.sample
-    if definition.sample < sample:
-        remedy = f"set it to {sample} to carry on, or to {sample + 1} to count people afresh"
-        raise DefinitionError([Problem(("sample",), f"this study is at sample {sample}: {remedy}")])
-    return definition.sample > sample
-
-
 def add_version(
     study: Study, definition: Definition, patterns: list[StudyPattern], number: int, cohort: int
 ) -> None:
-    stimuli = _store_stimuli(study, patterns, number)
+    ids = store_stimuli(study, patterns, number)
     items = [
-        Item(row.id, each.set_name, each.purpose, len(each.points), each.box, each.expected)
-        for row, each in zip(stimuli, patterns, strict=True)
+        Item(key, each.set_name, each.purpose, len(each.points), each.box, each.expected)
+        for key, each in zip(ids, patterns, strict=True)
     ]
     db.session.add(
         Version(
@@ -194,30 +211,30 @@ def add_version(
     db.session.expire(study, ["version"])
 
 
-def _store_stimuli(study: Study, patterns: list[StudyPattern], version: int) -> list[Stimulus]:
-    """Reuse unchanged patterns. New dots under an old name become NAME@vVERSION."""
-    earlier = db.session.scalars(select(Stimulus).filter_by(study_id=study.id)).all()
-    taken = {(row.purpose, row.name) for row in earlier}
-    same = {
-        (row.purpose, name, row.coordinates): row
-        for row in earlier
-        for name in (row.name, re.sub(r"(@v\d+)+$", "", row.name))
-    }
-    rows = []
-    for pattern in patterns:
-        name, coordinates = pattern.name, pattern.points.astype("<f8").tobytes()
-        row = same.get((pattern.purpose, name, coordinates))
-        if row is None:
-            while (pattern.purpose, name) in taken:
-                name += f"@v{version}"
-            taken.add((pattern.purpose, name))
-            row = Stimulus(
-                study_id=study.id, purpose=pattern.purpose, name=name, coordinates=coordinates
-            )
-        rows.append(row)
-    db.session.add_all(rows)
-    db.session.flush()
-    return rows
+def _check_slug(slug: str) -> None:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", slug):
+        raise ValueError("a study's short name is up to 60 lower-case letters, digits and hyphens")
+    if db.session.scalar(select(Study.id).filter_by(slug=slug)):
+        raise ValueError(f"the short name {slug!r} is taken: choose another")
+
+
+def _check_edit(study: Study, definition: Definition, expected_version: str | None) -> None:
+    if expected_version not in (None, study.version.uid):
+        raise OutdatedEdit
+    if problems := edit_problems(study, definition):
+        raise DefinitionError(problems)
+
+
+def _unchanged_dots(study: Study, design: Design, new: Definition) -> dict[str, list[Points]]:
+    """By set, so that an edit generates only what it changes."""
+    kept = {s.name for s in new.stimuli if s.generator and s in design.definition.stimuli}
+    stored = select(Stimulus.id, Stimulus.coordinates).filter_by(study_id=study.id)
+    rows = dict(db.session.execute(stored).all()) if kept else {}
+    dots = defaultdict(list)
+    for item in design.items.values():
+        if item.set in kept and item.id in rows:
+            dots[item.set].append(as_points(rows[item.id]))
+    return dots
 
 
 @lru_cache(maxsize=64)
@@ -225,4 +242,10 @@ def _load_design(uid: str) -> Design:
     stored = select(Version.definition, Version.stimuli).filter_by(uid=uid)
     definition, stimuli = db.session.execute(stored).one()
     items = {item.id: item for item in msgspec.convert(stimuli, list[Item])}
-    return Design(Definition.model_validate(definition), items)
+    sets = [_shared_set(each) for each in definition["stimuli"]]
+    return Design(Definition.model_validate(definition | {"stimuli": sets}), items)
+
+
+def _shared_set(stored: dict[str, Any]) -> StimulusSet:
+    key = hashlib.sha256(msgspec.json.encode(stored)).digest()
+    return _loaded_sets.get(key) or _loaded_sets.setdefault(key, StimulusSet.model_validate(stored))

@@ -10,13 +10,16 @@ const REWORDED = {
   malformed_json: UNUSABLE,
 };
 
+function useToken(token) {
+  meta.content = token;
+  for (const field of document.getElementsByName("csrf_token")) field.value = token;
+}
+
 // Signing in replaces the token, so each page that loads hands its own to the other tabs.
 export function shareToken() {
   tabs.addEventListener("message", ({ data }) => {
-    if (data === meta.content) return;
-    meta.content = data;
-    for (const field of document.getElementsByName("csrf_token")) field.value = data;
-    window.dispatchEvent(new Event("newtoken"));
+    if (data !== meta.content) window.dispatchEvent(new Event("newtoken"));
+    useToken(data);
   });
   tabs.postMessage(meta.content);
 }

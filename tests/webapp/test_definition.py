@@ -139,7 +139,7 @@ def test_an_edit_based_on_an_old_version_is_refused(lab):
     lab.study()
     body = {"definition": SMALL_STUDY | {"title": "Mine"}, "version": "stale"}
     reply = lab.admin.post("/studies/small/design", json=body)
-    assert (reply.status_code, "someone else" in reply.json["error"]) == (422, True)
+    assert (reply.status_code, reply.json["saved"]["definition"]["title"]) == (409, "A small study")
     assert (
         lab.admin.put("/api/studies/small/definition", json=body["definition"]).json["version"] == 2
     )

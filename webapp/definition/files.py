@@ -11,14 +11,24 @@ import yaml
 
 from analysis.files.points import read_stimuli
 from analysis.files.sources import Source, load
-from webapp.definition.parts import DefinitionError, Problem
+from webapp.definition.limits import MAX_FILE_BYTES, MAX_SETTINGS, TOO_MANY_SETTINGS, check_bulk
+from webapp.definition.parts import DefinitionError, Place, Problem
 from webapp.definition.study import Definition, parse_definition
 
-MAX_FILE_BYTES = 64 * 2**20
 MAX_DEPTH = 16
 MAX_VALUES = 4_000_000
 NULLS = ("", "~", "null", "Null", "NULL")
-Place = tuple[str | int, ...]
+_QUOTE = "put a text in quotes if it starts with a symbol, or holds a colon and a space"
+# By words in the parser's own message.
+REMEDIES = {
+    "tab character": "indent with spaces, not tabs",
+    "cannot start any token": f"indent with spaces, not tabs, and {_QUOTE}",
+    "nest": f"this is nested more than {MAX_DEPTH} levels deep",
+    "escape": "put a text with a backslash in single quotes",
+    "end of stream": "a quotation mark is not closed",
+    "expected ','": "a bracket is not closed, or a comma is missing, here or above",
+    "": f"this cannot be read: check the indent, and {_QUOTE}",
+}
 
 
 def read_definition(source: Source) -> Definition:
@@ -27,12 +37,16 @@ def read_definition(source: Source) -> Definition:
     if len(file.data) > MAX_FILE_BYTES:
         raise ValueError(f"{file.name} is larger than {MAX_FILE_BYTES // 2**20} MiB")
     try:
+        check_bulk(file.data)
         data, lines = _Reader(file.data).read()
+    except DefinitionError as error:
+        raise ValueError(f"{file.name}: {error.problems[0].message}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ValueError(f"{file.name}, line {line}: {error.problem}") from None
-    except yaml.YAMLError as error:
-        raise ValueError(f"{file.name} is not UTF-8 text: save it as UTF-8. {error}") from None
+        raise ValueError(f"{file.name}, line {line}: {_reworded(error)}") from None
+    except yaml.YAMLError:
+        advice = "save it as UTF-8, with no control characters"
+        raise ValueError(f"{file.name} is not plain UTF-8 text: {advice}") from None
     if not isinstance(data, dict):
         raise ValueError(f"{file.name} holds no study: it needs at least `title:` and `stimuli:`")
     try:
@@ -74,8 +88,8 @@ class _Reader:
     def __init__(self, content: bytes) -> None:
         self.events = yaml.parse(content, yaml.CBaseLoader)
         self.lines: dict[Place, int] = {(): 1}
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.values = 0
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        self.values = self.characters = 0
 
     def read(self) -> tuple[Any, dict[Place, int]]:
         data = None
@@ -89,25 +103,31 @@ class _Reader:
     def _node(self, event: Any, place: Place) -> Any:
         if len(place) > MAX_DEPTH:
             raise _fault(event, f"this is nested more than {MAX_DEPTH} levels deep")
-        before = self.values
+        if len(place) <= 4:
+            self.lines.setdefault(place, event.start_mark.line + 1)
+        values, characters = self.values, self.characters
         value = self._value(event, place)
         if self.values > MAX_VALUES:
             raise _fault(event, f"the file holds more than {MAX_VALUES:,} values")
+        if self.characters > MAX_FILE_BYTES:
+            raise _fault(event, f"its aliases make the file over {MAX_FILE_BYTES // 2**20} MiB")
+        if len(self.lines) > MAX_SETTINGS:
+            raise _fault(event, TOO_MANY_SETTINGS)
         if event.anchor:
-            self.anchors[event.anchor] = value, self.values - before
+            self.anchors[event.anchor] = value, self.values - values, self.characters - characters
         return value
 
     def _value(self, event: Any, place: Place) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise _fault(event, f"there is no anchor &{event.anchor} above")
-            value, size = self.anchors[event.anchor]
-            self.values += size
+            value, values, characters = self.anchors[event.anchor]
+            self.values += values
+            self.characters += characters
             return value
         self.values += 1
-        if len(place) <= 4:
-            self.lines.setdefault(place, event.start_mark.line + 1)
         if isinstance(event, yaml.ScalarEvent):
+            self.characters += len(event.value)
             return None if not event.style and event.value in NULLS else event.value
         if isinstance(event, yaml.MappingStartEvent):
             return self._mapping(place)
@@ -125,6 +145,7 @@ class _Reader:
                 )
             if key.value in found:
                 raise _fault(key, f"{key.value!r} is given twice: remove one")
+            self.characters += len(key.value)
             self.lines[*place, key.value] = key.start_mark.line + 1 if key.start_mark else 1
             found[key.value] = self._node(next(self.events), (*place, key.value))
         merged = found.pop("<<") if isinstance(found.get("<<"), dict) else {}
@@ -133,6 +154,13 @@ class _Reader:
 
 def _fault(event: Any, problem: str) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+
+
+def _reworded(error: yaml.MarkedYAMLError) -> str:
+    problem = str(error.problem)
+    if type(error) is yaml.MarkedYAMLError:  # a `_fault`
+        return problem
+    return next(remedy for words, remedy in REMEDIES.items() if words in problem)
 
 
 def _line(lines: dict[Place, int], place: Place) -> int:

@@ -1,23 +1,46 @@
 """What the parts of a definition share: strictness, kinds of text, and errors with a place."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
+
+Place = tuple[str | int, ...]
 
 
 def _storable(text: str) -> str:
-    if any(character < " " and character not in "\t\n\r" for character in text):
+    if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", text):
         raise ValueError("remove the control character from this text")
     return text
 
 
 def _one_line(text: str) -> str:
-    if not all(character.isprintable() or character > "\x7f" for character in text):
+    if re.search(r"[\x00-\x1f\x7f]", text):
         raise ValueError("keep this to one line, with no tab or control character")
     return text
+
+
+def remedy(message: str) -> WrapValidator:
+    """In place of the errors of the constraints before it, such as a regular expression."""
+
+    def check(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise ValueError(message) from None
+
+    return WrapValidator(check)
 
 
 Name = Annotated[
@@ -42,7 +65,7 @@ class Part(BaseModel):
 class Problem:
     """`place` is the path of keys and indices to the value."""
 
-    place: tuple[str | int, ...]
+    place: Place
     message: str
 
     def __str__(self) -> str:

@@ -1,15 +1,15 @@
 """The patterns that a definition calls for: its sets, its practice and its attention checks."""
 
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 
 import numpy as np
 
 from grouping.labels import canonical
 from grouping.patterns.scatter import scatter
-from grouping.patterns.structured import structured
 from grouping.points import Points
+from webapp.definition.generating import generate, generate_all, recipes
 from webapp.definition.parts import DefinitionError, Problem, repeated
 from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
 from webapp.definition.study import Definition
@@ -31,11 +31,17 @@ class StudyPattern:
     expected: list[int] = field(default_factory=list)
 
 
-def study_patterns(definition: Definition) -> list[StudyPattern]:
+def study_patterns(
+    definition: Definition, stored: Mapping[str, list[Points]] | None = None
+) -> list[StudyPattern]:
+    """`stored` has the dots of sets that were generated before, by the set's name."""
+    stored = stored or {}
+    missing = [each for each in definition.stimuli if each.name not in stored]
+    generated = generate_all([recipe for each in missing for recipe in recipes(each)])
     patterns: list[StudyPattern] = []
-    for index, stimulus_set in enumerate(definition.stimuli):
+    for index, source in enumerate(definition.stimuli):
         try:
-            patterns.extend(set_patterns(stimulus_set))
+            patterns.extend(set_patterns(source, stored.get(source.name, generated)))
         except ValueError as error:
             raise DefinitionError([Problem(("stimuli", index), str(error))]) from None
     for name in repeated(pattern.name for pattern in patterns):
@@ -46,28 +52,18 @@ def study_patterns(definition: Definition) -> list[StudyPattern]:
     return patterns + [_check(number) for number in range(1, definition.attention.checks + 1)]
 
 
-def set_patterns(source: StimulusSet) -> Iterator[StudyPattern]:
+def set_patterns(
+    source: StimulusSet, generated: Iterable[Points] | None = None
+) -> Iterator[StudyPattern]:
+    """It generates its dots one by one, unless `generated` supplies them."""
     for name, dots in source.patterns.items():
         points = np.array(dots, np.float64)
         box = (0, 0, *source.field) if source.field else _extent(points)
         yield StudyPattern(name, points, box, set_name=source.name)
-    for number in range(1, source.count + 1) if source.generator else ():
-        for dot_count in source.dots:
-            yield _generated(source, dot_count, number)
-
-
-def _generated(source: StimulusSet, dot_count: int, number: int) -> StudyPattern:
-    """Each pattern has its own seed, so adding sizes or raising the count changes no other."""
-    rng = np.random.default_rng([source.seed, zlib.crc32(source.name.encode()), dot_count, number])
-    size = source.field or DEFAULT_FIELD
-    if source.generator == "random":
-        points = scatter(
-            dot_count, rng, size, source.min_distance, source.clustering, source.integer
-        )
-    else:
-        points = structured(str(source.generator), dot_count, rng, size=size).points
-    name = f"{source.name}-{dot_count}-{number}"
-    return StudyPattern(name, points, (0, 0, *size), set_name=source.name)
+    wanted, box = recipes(source), (0, 0, *(source.field or DEFAULT_FIELD))
+    made = starmap(generate, wanted) if generated is None else generated
+    for (_, dot_count, number), points in zip(wanted, made, strict=False):
+        yield StudyPattern(f"{source.name}-{dot_count}-{number}", points, box, set_name=source.name)
 
 
 def _extent(points: Points) -> Box:

@@ -1,30 +1,47 @@
 """What a study asks of its participants, and how it recruits them."""
 
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from webapp.definition.parts import Name, Part, Text
+from webapp.definition.parts import Name, Part, Text, remedy
 
 Outcome = Literal[
-    "completed", "no_consent", "failed_attention", "incompatible_device", "screened_out"
+    "completed",
+    "no_consent",
+    "failed_attention",
+    "incompatible_device",
+    "screened_out",
+    "turned_away",
 ]
 Pointer = Literal["mouse", "touch", "pen"]
 
 
 def _web_address(address: str) -> str:
-    parts = urlsplit(address)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise ValueError("give a whole address that starts with https://")
-    return address
+    with suppress(ValueError):
+        parts = urlsplit(address)
+        if parts.scheme in ("http", "https") and parts.hostname:
+            return address
+    raise ValueError("give a whole address that starts with https://")
 
 
 Address = Annotated[Text, Field(max_length=2_000), AfterValidator(_web_address)]
+ExportName = Annotated[
+    str,
+    Field(pattern=r"^[a-z][a-z0-9_]{0,39}$"),
+    remedy("use up to 40 lower-case letters, digits and underscores, starting with a letter"),
+]
+Parameter = Annotated[
+    str,
+    Field(pattern=r"^[A-Za-z][\w-]{0,39}$"),
+    remedy("use up to 40 letters, digits, hyphens and underscores, starting with a letter"),
+]
 
 
 class Question(Part):
-    name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+    name: ExportName
     """Names the answer in the export: lower-case letters, digits and underscores."""
     text: Annotated[Text, Field(min_length=1)]
     """The question that participants read."""
@@ -87,7 +104,7 @@ class Sona(Part):
 class Recruitment(Part):
     service: Literal["anonymous", "prolific", "sona", "connect"] = "anonymous"
     """Who sends the participants."""
-    id_parameter: Annotated[str, Field(pattern=r"^[A-Za-z][\w-]{0,39}$")] | None = None
+    id_parameter: Parameter | None = None
     """The link's parameter that holds the ID, if it is not the service's usual one."""
     endings: dict[Outcome, Ending] = Field(default_factory=dict)
     """A code or a redirect for each outcome."""

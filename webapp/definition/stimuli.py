@@ -14,7 +14,9 @@ MAX_STUDY_DOTS = 1_000_000
 DEFAULT_FIELD = (80.0, 80.0)
 
 Coordinate = Annotated[float, Field(ge=-1e12, le=1e12)]
-Dots = Annotated[list[tuple[Coordinate, Coordinate]], Field(min_length=1, max_length=MAX_DOTS)]
+Dots = Annotated[
+    list[tuple[Coordinate, Coordinate]], Field(min_length=1, max_length=MAX_DOTS, fail_fast=True)
+]
 Length = Annotated[float, Field(ge=1, le=100_000)]
 
 

@@ -1,20 +1,28 @@
 """The whole definition, and the checks that span its parts."""
 
-import difflib
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
-from webapp.definition.parts import DefinitionError, Name, Part, Problem, Text, repeated
+from webapp.definition.explaining import explain, unknown
+from webapp.definition.limits import TOO_MANY_DOTS, check_size
+from webapp.definition.parts import DefinitionError, Name, Part, Problem, Text, remedy, repeated
 from webapp.definition.people import Attention, Device, Question, Recruitment
 from webapp.definition.stimuli import MAX_PATTERNS, MAX_STUDY_DOTS, StimulusSet
 from webapp.participation.texts import TEXTS
 from webapp.storage.models import Task
 
 MAX_TRIALS = 5_000
+MOST_PROBLEMS = 20
 Exposure = Annotated[int, Field(ge=10, le=600_000)]
 GridSide = Annotated[int, Field(ge=2, le=1_000)]
+Language = Annotated[
+    str,
+    Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$"),
+    remedy("give a language tag, such as en, de or pt-BR"),
+]
 
 
 class Condition(Part):
@@ -95,7 +103,7 @@ class Definition(Part):
     """Attention checks."""
     recruitment: Recruitment = Field(default_factory=Recruitment)
     """Where participants come from and return to."""
-    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")] = "en"
+    language: Language = "en"
     """The language of the texts, as a tag such as `de` or `pt-BR`."""
     texts: dict[Name, Text] = Field({}, max_length=500)
     """Replacements for any built-in text, by its key."""
@@ -146,29 +154,21 @@ def parse_definition(data: object, any_grid: bool = False) -> Definition:
 
     CODE is skipped on patterns outside the grid. Only data that already exist need `any_grid`.
     """
-    try:
-        definition = Definition.model_validate(data)
-    except ValidationError as error:
-        found = error.errors(include_url=False, include_input=False)[:20]
-        raise DefinitionError([_explain(dict(each)) for each in found]) from None
-    if problems := [*_cross_checks(definition), *(() if any_grid else _grid_checks(definition))]:
+    definition = validated(data)
+    found = chain(_cross_checks(definition), () if any_grid else _grid_checks(definition))
+    if problems := list(islice(found, MOST_PROBLEMS)):
         raise DefinitionError(problems)
     return definition
 
 
-def _explain(error: dict[str, Any]) -> Problem:
-    message = error["msg"].removeprefix("Value error, ")
-    if error["type"] == "missing":
-        message = "this is required: add it"
-    elif error["type"] == "extra_forbidden":
-        known = {name for part in Part.__subclasses__() for name in part.model_fields}
-        message = _unknown("setting", str(error["loc"][-1]), known)
-    return Problem(error["loc"], message)
-
-
-def _unknown(what: str, name: str, known: set[str]) -> str:
-    close = difflib.get_close_matches(name, sorted(known - {name}), n=1)
-    return f"there is no {what} {name!r} here: " + (f"use {close[0]!r}" if close else "remove it")
+def validated(data: object) -> Definition:
+    """Like `parse_definition`, without the checks that span the parts."""
+    check_size(data)
+    try:
+        return Definition.model_validate(data)
+    except ValidationError as error:
+        found = error.errors(include_url=False, include_input=False)[:MOST_PROBLEMS]
+        raise DefinitionError([explain(each, Definition) for each in found]) from None
 
 
 def _cross_checks(study: Definition) -> Iterator[Problem]:
@@ -178,9 +178,9 @@ def _cross_checks(study: Definition) -> Iterator[Problem]:
     sets = {each.name for each in study.stimuli}
     for index, condition in enumerate(study.conditions):
         for name in sorted(set(condition.stimuli) - sets):
-            yield Problem(("conditions", index, "stimuli"), _unknown("set", name, sets))
+            yield Problem(("conditions", index, "stimuli"), unknown("set", name, sets))
     for key in sorted(study.texts.keys() - TEXTS.keys()):
-        yield Problem(("texts", key), _unknown("text", key, set(TEXTS)))
+        yield Problem(("texts", key), unknown("text", key, TEXTS))
     if study.annotation and (study.conditions or study.order == "latin_square"):
         yield Problem(("annotation",), "an annotation project has no conditions or Latin square")
     yield from _size_checks(study)
@@ -198,9 +198,8 @@ def _grid_checks(study: Definition) -> Iterator[Problem]:
 def _size_checks(study: Definition) -> Iterator[Problem]:
     sizes = [size for each in study.stimuli for size in each.sizes]
     if len(sizes) > MAX_PATTERNS or sum(sizes) > MAX_STUDY_DOTS:
-        limit = f"{MAX_PATTERNS:,} patterns and {MAX_STUDY_DOTS:,} dots"
-        yield Problem(("stimuli",), f"a study holds at most {limit}: split it")
+        yield Problem(("stimuli",), TOO_MANY_DOTS)
         return
     if any(study.in_condition(name).trial_count > MAX_TRIALS for name in study.condition_names):
-        remedy = "show fewer patterns, or make it an annotation project"
-        yield Problem(("stimuli",), f"one person can do at most {MAX_TRIALS:,} trials: {remedy}")
+        advice = "show fewer patterns, or make it an annotation project"
+        yield Problem(("stimuli",), f"one person can do at most {MAX_TRIALS:,} trials: {advice}")

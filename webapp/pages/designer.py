@@ -1,7 +1,5 @@
 """Designing a study in the browser."""
 
-import json
-from itertools import islice
 from typing import Any
 
 import msgspec
@@ -9,28 +7,27 @@ from flask import Blueprint, Response, abort, flash, g, redirect, render_templat
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import select
+from werkzeug.datastructures import FileStorage
 
 from analysis.files.points import read_stimuli
 from analysis.files.sources import Upload
 from grouping.patterns.structured import KINDS
 from webapp.access import signed_in, study_role
 from webapp.browsing import change
-from webapp.definition import Definition, DefinitionError, Problem, parse_definition
-from webapp.definition.files import MAX_FILE_BYTES, read_definition, write_definition
-from webapp.definition.patterns import set_patterns
+from webapp.definition import Definition, DefinitionError, parse_definition
+from webapp.definition.files import read_definition, write_definition
+from webapp.definition.limits import MAX_FILE_BYTES, check_bulk
 from webapp.definition.starters import STARTERS
 from webapp.participation.bodies import read_body
-from webapp.participation.display import dot_size, stimulus_svg
 from webapp.participation.texts import TEXTS
+from webapp.previewing import previews
 from webapp.security import accepts
 from webapp.storage import db
 from webapp.storage.models import Membership, Study
-from webapp.studies import create_study, design_of, revise
+from webapp.studies import OutdatedEdit, create_study, design_of, edit_problems, revise
+from webapp.versions import parts_in_use
 
 blueprint = Blueprint("designer", __name__)
-
-PREVIEWS_PER_SET = 4
-PREVIEW_DOTS_PER_SET = 3_000
 
 
 class Draft(msgspec.Struct):
@@ -38,6 +35,7 @@ class Draft(msgspec.Struct):
 
     definition: dict[str, Any]
     version: str = ""
+    combined: bool = False
 
 
 @blueprint.errorhandler(DefinitionError)
@@ -59,17 +57,19 @@ def new() -> ResponseReturnValue:
 @blueprint.get("/studies/<slug>/design")
 @study_role("editor")
 def edit(study: Study) -> str:
-    definition = design_of(study.version).definition.to_dict()
-    for each in definition["stimuli"]:
-        each["patterns"] = json.dumps(each["patterns"])
     setup = {
-        "definition": definition,
-        "version": study.version.uid,
+        "saved": _saved(study),
+        "key": f"{current_user.id} {study.id} {study.created_at}",
+        "names_in_use": {
+            kind: sorted({each["name"] for each in parts_in_use(study, kind)})
+            for kind in ("questionnaire", "conditions")
+        },
         "schema": Definition.model_json_schema(),
         "generators": {"random": "Random dots, from dispersed to clustered", **KINDS},
         "texts": TEXTS,
         "urls": {
-            name: url_for(f".{name}", slug=study.slug) for name in ("check", "save", "upload")
+            **{name: url_for(f".{name}", slug=study.slug) for name in ("check", "save", "upload")},
+            "login": url_for("accounts.login"),
         },
     }
     return render_template("designer/edit.html", study=study, setup=setup)
@@ -79,28 +79,40 @@ def edit(study: Study) -> str:
 @study_role("editor")
 @accepts(MAX_FILE_BYTES)
 def check(study: Study) -> dict[str, Any]:
-    definition = _definition(read_body(request.get_data(), Draft))
+    draft = _sent()
+    definition = _definition(draft)
+    if draft.version == study.version.uid and (problems := edit_problems(study, definition)):
+        raise DefinitionError(problems)
     return {
         "patterns": [len(each.sizes) for each in definition.stimuli],
         "trials": sorted(
             {definition.in_condition(name).trial_count for name in definition.condition_names}
         ),
-        "previews": [_previews(definition, index) for index in range(len(definition.stimuli))],
+        "previews": previews(definition),
     }
 
 
 @blueprint.post("/studies/<slug>/design")
 @study_role("editor")
 @accepts(MAX_FILE_BYTES)
-def save(study: Study) -> dict[str, Any]:
-    draft = read_body(request.get_data(), Draft)
-    revise(study, _definition(draft), expected_version=draft.version)
+def save(study: Study) -> ResponseReturnValue:
+    """If somebody else has saved meanwhile, the page gets their version to combine with its own."""
+    draft = _sent()
+    try:
+        revise(study, _definition(draft), expected_version=draft.version)
+    except OutdatedEdit as error:
+        db.session.rollback()
+        return {"error": str(error), "code": "outdated_edit", "saved": _saved(study)}, 409
     db.session.commit()
     flash(
         "The draft is saved."
         if study.state == "draft"
         else f"Version {study.version_number} is in use."
     )
+    if draft.combined:
+        flash(
+            "Someone else had changed the study meanwhile. Their changes are combined with yours."
+        )
     return {"version": study.version.uid}
 
 
@@ -108,17 +120,27 @@ def save(study: Study) -> dict[str, Any]:
 @study_role("editor")
 @accepts(MAX_FILE_BYTES)
 def upload(study: Study) -> dict[str, Any]:
-    """Read the tables that the user chose. Nothing is stored until the design is saved."""
+    """Add the tables that the user chose to the set's `earlier` patterns. Nothing is stored."""
+    sent = request.files["earlier"].read() if "earlier" in request.files else b"{}"
+    check_bulk(sent)
+    earlier = read_body(sent, dict[str, list[Any]])
     patterns: dict[str, Any] = {}
+    notices: list[str] = []
     for file in request.files.getlist("files"):
         try:
-            found = read_stimuli(Upload(file.filename or "the file", file.read()))
+            found = read_stimuli(_upload(file))
         except ValueError as error:
             abort(422, str(error))
         for name in found.keys() & patterns.keys():
             abort(422, f"Two of the files hold a pattern named {name!r}: rename one.")
         patterns |= {name: points.tolist() for name, points in found.items()}
-    return {"patterns": json.dumps(patterns)}
+    return {
+        "patterns": _as_text(earlier | patterns),
+        "added": len(patterns.keys() - earlier.keys()),
+        "kept": len(earlier),
+        "replaced": [name for name, dots in patterns.items() if earlier.get(name, dots) != dots],
+        "notices": notices,
+    }
 
 
 @blueprint.get("/studies/<slug>/design.yaml")
@@ -157,26 +179,41 @@ def _create(definition: Definition) -> Study:
 
 def _starting_point() -> Definition:
     if file := request.files.get("file"):
-        return read_definition(Upload(file.filename or "the file", file.read()))
+        return read_definition(_upload(file))
     starter = STARTERS.get(request.form.get("starter", ""), STARTERS["lasso"])
     return starter.definition(request.form.get("title", ""))
 
 
+def _upload(file: FileStorage) -> Upload:
+    return Upload(file.filename or "the file", file.read())
+
+
+def _as_text(patterns: dict[str, Any]) -> str:
+    return msgspec.json.encode(patterns).decode()
+
+
+def _saved(study: Study) -> dict[str, Any]:
+    definition = design_of(study.version).definition.model_dump()
+    for each in definition["stimuli"]:
+        each["patterns"] = _as_text(each["patterns"])
+        if each["seed"] >= 2**53:  # a script would round it, and so change the patterns
+            each["seed"] = str(each["seed"])
+    return {"definition": definition, "version": study.version.uid}
+
+
+def _sent() -> Draft:
+    check_bulk(request.get_data())
+    return read_body(request.get_data(), Draft)
+
+
 def _definition(draft: Draft) -> Definition:
     sets = draft.definition.get("stimuli")
-    for each in sets if isinstance(sets, list) else ():
-        if isinstance(each, dict) and isinstance(each.get("patterns"), str):
-            each["patterns"] = read_body(each["patterns"].encode(), dict)
-    return parse_definition(draft.definition)
-
-
-def _previews(definition: Definition, index: int) -> list[dict[str, str]]:
-    source, size = definition.stimuli[index], dot_size(definition)
-    count = max(min(PREVIEWS_PER_SET, PREVIEW_DOTS_PER_SET // max(source.sizes)), 1)
-    try:
-        patterns = list(islice(set_patterns(source), count))
-    except ValueError as error:
-        raise DefinitionError([Problem(("stimuli", index), str(error))]) from None
-    return [
-        {"name": each.name, "svg": stimulus_svg(each.points, each.box, size)} for each in patterns
+    given = [
+        each
+        for each in (sets if isinstance(sets, list) else ())
+        if isinstance(each, dict) and isinstance(each.get("patterns"), str)
     ]
+    check_bulk("".join(each["patterns"] for each in given).encode())
+    for each in given:
+        each["patterns"] = read_body(each["patterns"].encode(), dict)
+    return parse_definition(draft.definition)

@@ -11,13 +11,14 @@ from sqlalchemy import select
 from webapp import exclusion
 from webapp.access import signed_in, study_role, visible_studies
 from webapp.definition import parse_definition
-from webapp.definition.files import MAX_FILE_BYTES
+from webapp.definition.limits import MAX_FILE_BYTES, check_bulk
 from webapp.participation.bodies import read_body
 from webapp.participation.links import recruiting_link
 from webapp.results.leaderboard import standings
 from webapp.results.reports import panel_job, panel_standing
 from webapp.results.roster import roster
 from webapp.results.selection import Selection
+from webapp.results.skips import skipped_models
 from webapp.security import accepts
 from webapp.storage import db
 from webapp.storage.models import Participant, State, Study
@@ -58,7 +59,7 @@ def list_studies() -> dict[str, Any]:
 @signed_in
 @accepts(MAX_FILE_BYTES)
 def post_study() -> tuple[dict[str, Any], int]:
-    body = read_body(request.get_data(), StudyBody)
+    body = read_body(_study_sized_body(), StudyBody)
     study = create_study(body.slug, parse_definition(body.definition), current_user)
     db.session.commit()
     return _describe(study), 201
@@ -74,7 +75,7 @@ def get_definition(study: Study) -> dict[str, Any]:
 @study_role("editor")
 @accepts(MAX_FILE_BYTES)
 def put_definition(study: Study) -> dict[str, Any]:
-    revise(study, parse_definition(read_body(request.get_data(), dict)))
+    revise(study, parse_definition(read_body(_study_sized_body(), dict)))
     db.session.commit()
     return _describe(study)
 
@@ -92,6 +93,7 @@ def put_state(study: Study) -> dict[str, Any]:
 def scores(study: Study) -> dict[str, Any]:
     selection = Selection.from_query(request.args)
     by_task, refresh = standings(study, selection), panel_job(study, selection)
+    skipped = skipped_models(study, by_task)
     if "lasso" in by_task and (panel := panel_standing(refresh)):
         by_task["lasso"].append(panel)
     rows = [
@@ -99,7 +101,7 @@ def scores(study: Study) -> dict[str, Any]:
         for task, models in by_task.items()
         for each in models
     ]
-    return {"scores": rows, "panel_as_of": refresh.result_at}
+    return {"scores": rows, "panel_as_of": refresh.result_at, "skipped": skipped}
 
 
 @blueprint.get("/<slug>/participants")
@@ -127,6 +129,11 @@ def put_exclusion(study: Study, pseudonym: str) -> dict[str, Any]:
         exclusion.exclude(participant, reason)
     db.session.commit()
     return {"pseudonym": pseudonym, "exclusion_reason": participant.exclusion_reason}
+
+
+def _study_sized_body() -> bytes:
+    check_bulk(request.get_data())
+    return request.get_data()
 
 
 def _describe(study: Study) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 // The definition being edited, addressed by paths such as ["stimuli", 0, "dots"].
 export const setup = JSON.parse(document.getElementById("setup").textContent);
-export const draft = setup.definition;
+// The version that the draft is an edit of.
+export let saved = setup.saved;
+export let draft = structuredClone(saved.definition);
 // Announces "edit" after any change, and "redraw" when the form must show other fields.
 export const changes = new EventTarget();
 
@@ -14,6 +16,15 @@ export function set(path, value, redraw = false) {
   }, draft);
   if (value === undefined) delete parent[path.at(-1)];
   else parent[path.at(-1)] = value;
+  announce(redraw);
+}
+
+export function restart(version, edited = structuredClone(version.definition)) {
+  [saved, draft] = [version, edited];
+  announce(true);
+}
+
+export function announce(redraw) {
   if (redraw) changes.dispatchEvent(new Event("redraw"));
   changes.dispatchEvent(new Event("edit"));
 }

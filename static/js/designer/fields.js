@@ -1,12 +1,13 @@
 // Form controls for the draft's values. Their kind, limits and hints come from the schema.
 import { element } from "../dom.js";
-import { get, schemaAt, set } from "./draft.js";
+import { draft, get, saved, schemaAt, set, setup } from "./draft.js";
+import { freeName } from "./names.js";
 
 export const placeOf = (path) => JSON.stringify(path);
 
-// What is not a number goes to the server as typed, and comes back with a message.
+// What is not a number, or too long for one, goes to the server as typed.
 const asNumber = (typed) =>
-  typed.trim() === "" ? undefined : Number.isFinite(Number(typed)) ? Number(typed) : typed;
+  typed.trim() === "" ? undefined : Math.abs(Number(typed)) < 2 ** 53 ? Number(typed) : typed;
 
 function hint(path, text) {
   const plain = (text ?? schemaAt(path).description ?? "").replaceAll("`", "");
@@ -54,12 +55,17 @@ export function choice(path, label, options = {}) {
   return labelled(path, label, options, select);
 }
 
+// Switching a group of settings off and on again brings back what was typed into it.
+const lastOn = new Map();
+
 // A box that switches between two values: by default, true and false.
 export function toggle(path, label, { on = true, off = false, ...options } = {}) {
+  const place = placeOf(path);
+  if (get(path)) lastOn.set(place, get(path));
   const box = element("input", {
     type: "checkbox",
     checked: Boolean(get(path)),
-    onchange: () => set(path, box.checked ? on : off, true),
+    onchange: () => set(path, box.checked ? (lastOn.get(place) ?? on) : off, true),
   });
   return frame(path, options, element("label", { class: "check" }, box, label));
 }
@@ -162,7 +168,9 @@ export function several(path, label, values, options = {}) {
       path,
       boxes.filter((box) => box.checked).map((box) => box.value),
     );
-  const boxes = values.map((value) =>
+  // A chosen value that is no longer on offer must still be there to untick.
+  const strays = get(path)?.filter((value) => !values.includes(value)) ?? [];
+  const boxes = [...values, ...strays].map((value) =>
     element("input", {
       type: "checkbox",
       value,
@@ -177,8 +185,12 @@ export function several(path, label, values, options = {}) {
 export const grid = (...fields) => element("div", { class: "fields" }, fields);
 
 // A list of parts that the user adds and removes. `additions` maps a button's label to a new part.
-export function list(path, noun, fieldsOf, additions) {
+export function list(path, noun, fieldsOf, additions, onRemove = () => {}) {
   const parts = get(path) ?? [];
+  function remove(index) {
+    onRemove(parts[index]);
+    set(path, parts.toSpliced(index, 1), true);
+  }
   const part = (_, index) =>
     element(
       "div",
@@ -194,21 +206,19 @@ export function list(path, noun, fieldsOf, additions) {
         {},
         element(
           "button",
-          { class: "small danger", onclick: () => set(path, parts.toSpliced(index, 1), true) },
+          { class: "small danger", onclick: () => remove(index) },
           `Remove this ${noun}`,
         ),
       ),
     );
   const add = ([label, make]) =>
-    element("button", { onclick: () => set(path, [...parts, make(parts)], true) }, label);
+    element("button", { onclick: () => set(path, [...parts, make()], true) }, label);
   const buttons = element("div", { class: "row" }, Object.entries(additions).map(add));
   return element("div", { class: "stack", "data-place": placeOf(path) }, parts.map(part), buttons);
 }
 
-// `stem`, or `stem` and a number, whichever no part is called yet.
-export function freeName(parts, stem) {
-  const names = parts.map(({ name }) => name);
-  return [stem, ...names.map((_, index) => `${stem}${index + 2}`)].find(
-    (name) => !names.includes(name),
-  );
+// Never a removed part's name: the answers to the two would mix.
+export function newName(kind, stem) {
+  const used = (setup.names_in_use[kind] ?? []).map((name) => ({ name }));
+  return freeName([...draft[kind], ...saved.definition[kind], ...used], stem);
 }

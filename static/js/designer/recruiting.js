@@ -20,6 +20,7 @@ const OUTCOMES = {
   incompatible_device: "Unsuitable device",
   screened_out: "Screened out",
   failed_attention: "Failed attention checks",
+  turned_away: "No place (full, paused or closed)",
 };
 
 const at = (...keys) => ["recruitment", ...keys];

@@ -1,5 +1,5 @@
 // The choice between carrying on a running study's count and starting a new sample.
-import { changes, draft, set } from "./draft.js";
+import { changes, draft, saved, set } from "./draft.js";
 
 function consequence(isNew) {
   const wanted = typeof draft.target === "number" && draft.target;
@@ -10,13 +10,14 @@ function consequence(isNew) {
 }
 
 export function offerNewSample(box, note) {
-  const current = draft.sample;
   function show() {
-    box.checked = draft.sample > current;
+    box.checked = draft.sample > saved.definition.sample;
     note.className = box.checked ? "small notice warning" : "small muted";
     note.textContent = consequence(box.checked);
   }
-  box.addEventListener("change", () => set(["sample"], current + Number(box.checked)));
+  box.addEventListener("change", () =>
+    set(["sample"], saved.definition.sample + Number(box.checked)),
+  );
   changes.addEventListener("edit", show);
   show();
 }

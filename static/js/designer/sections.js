@@ -3,11 +3,11 @@ import { element } from "../dom.js";
 import { draft, get, set, setup } from "./draft.js";
 import {
   choice,
-  freeName,
   grid,
   line,
   lines,
   list,
+  newName,
   number,
   paragraph,
   several,
@@ -69,7 +69,7 @@ const conditions = () => [
     "Each participant gets one condition, and they are filled evenly. Without any, everyone gets the same study.",
   ),
   list(["conditions"], "condition", condition, {
-    "Add a condition": (parts) => ({ name: freeName(parts, "condition") }),
+    "Add a condition": () => ({ name: newName("conditions", "condition") }),
   }),
 ];
 
@@ -91,8 +91,13 @@ const procedure = () =>
     ],
   );
 
+// Trying another kind of answer must not cost a question its typed choices.
+const lastChoices = new WeakMap();
+
 function pickKind(at, kind) {
-  if (kind !== "choice") for (const key of ["choices", "screen_out"]) set(at(key), []);
+  const part = get(at("kind").slice(0, -1));
+  if (part.kind === "choice") lastChoices.set(part, [part.choices, part.screen_out]);
+  [part.choices, part.screen_out] = (kind === "choice" && lastChoices.get(part)) || [[], []];
   set(at("kind"), kind, true);
 }
 
@@ -126,7 +131,7 @@ const participants = () => [
   ),
   element("h3", {}, "Questionnaire"),
   list(["questionnaire"], "question", question, {
-    "Add a question": (parts) => ({ name: freeName(parts, "question"), text: "" }),
+    "Add a question": () => ({ name: newName("questionnaire", "question"), text: "" }),
   }),
 ];
 

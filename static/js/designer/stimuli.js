@@ -1,20 +1,20 @@
 // The designer's section for sets of stimuli.
-import { post } from "../api.js";
 import { element } from "../dom.js";
-import { changes, draft, get, set, setup } from "./draft.js";
+import { draft, get, set, setup } from "./draft.js";
+import { say } from "./feedback.js";
 import {
   choice,
-  freeName,
   grid,
   line,
   list,
+  newName,
   number,
   numbers,
-  placeOf,
   size,
   slider,
   toggle,
 } from "./fields.js";
+import { filesField } from "./uploading.js";
 
 const GENERATORS = Object.fromEntries(
   Object.keys(setup.generators).map((kind) => [kind, kind.replaceAll("-", " ")]),
@@ -28,6 +28,12 @@ function nameField(path) {
   function onText(name) {
     for (const [sets, place] of mentions) sets[place] = name;
     set(path, name);
+    // In place: drawing them anew would lose a click that is on its way to one.
+    for (const sets of document.querySelectorAll("#Conditions fieldset")) {
+      const box = sets.elements[path[1]];
+      box.value = name;
+      box.parentNode.replaceChildren(box, name);
+    }
   }
   const field = line(path, "Name of the set", { hint: "", onText });
   field.addEventListener("focusin", () => {
@@ -36,8 +42,18 @@ function nameField(path) {
       .map((sets) => [sets, sets.indexOf(get(path))])
       .filter(([, place]) => place >= 0);
   });
-  field.addEventListener("change", () => changes.dispatchEvent(new Event("rename")));
   return field;
+}
+
+function dropFromConditions({ name }) {
+  if (draft.stimuli.filter((each) => each.name === name).length > 1) return;
+  const users = draft.conditions.filter(({ stimuli }) => stimuli?.includes(name));
+  for (const user of users) user.stimuli = user.stimuli.filter((each) => each !== name);
+  const notes = users.map((user) => {
+    const rest = user.stimuli.length > 0 ? user.stimuli.join(", ") : "every set, as none is ticked";
+    return `The condition “${user.name}” showed the set “${name}”. It now shows ${rest}.`;
+  });
+  if (notes.length > 0) say(notes.join(" "));
 }
 
 function pickGenerator(at, kind) {
@@ -67,37 +83,12 @@ function generated(at) {
   ];
 }
 
-function uploaded(at) {
-  const fault = element("p", { class: "problem upload", role: "alert" });
-  const input = element("input", { type: "file", multiple: true, onchange: send });
-  async function send() {
-    const form = new FormData();
-    for (const file of input.files) form.append("files", file);
-    try {
-      set(at("patterns"), (await post(setup.urls.upload, form)).patterns);
-      fault.textContent = "";
-    } catch (error) {
-      fault.textContent = error.message;
-    }
-  }
-  const note = element(
-    "span",
-    { class: "hint" },
-    "CSV, TSV or Excel: columns stimulus, x and y, or a file of x and y for each pattern.",
-  );
-  return [
-    element(
-      "div",
-      { class: "field", "data-place": placeOf(at("patterns")) },
-      element("label", {}, "Files of dots", input),
-      note,
-      fault,
-    ),
-    size(at("field"), "Field", {
-      hint: "The area shown, from 0, 0. If empty, each pattern fills the screen.",
-    }),
-  ];
-}
+const uploaded = (at) => [
+  filesField(at),
+  size(at("field"), "Field", {
+    hint: "The area shown, from 0, 0. If empty, each pattern fills the screen.",
+  }),
+];
 
 function stimulusSet(at, index) {
   return [
@@ -106,15 +97,17 @@ function stimulusSet(at, index) {
   ];
 }
 
-export const stimuliSection = () => [
-  list(["stimuli"], "set", stimulusSet, {
-    "Add generated patterns": (sets) => ({
-      name: freeName(sets, "set"),
-      generator: "random",
-      dots: [12],
-      count: 6,
-    }),
-    "Upload patterns": (sets) => ({ name: freeName(sets, "uploaded") }),
+const ADDITIONS = {
+  "Add generated patterns": () => ({
+    name: newName("stimuli", "set"),
+    generator: "random",
+    dots: [12],
+    count: 6,
   }),
+  "Upload patterns": () => ({ name: newName("stimuli", "uploaded") }),
+};
+
+export const stimuliSection = () => [
+  list(["stimuli"], "set", stimulusSet, ADDITIONS, dropFromConditions),
   grid(number(["dot_size"], "Dot size", { placeholder: "automatic" })),
 ];

@@ -17,6 +17,10 @@ State = Literal["draft", "open", "paused", "closed"]
 Purpose = Literal["trial", "check", "practice"]
 
 
+def as_points(coordinates: bytes) -> Points:
+    return np.frombuffer(coordinates, "<f8").reshape(-1, 2).copy()
+
+
 class Study(Base):
     __tablename__ = "studies"
     __table_args__ = NO_REUSE
@@ -82,7 +86,7 @@ class Stimulus(Base):
 
     @property
     def points(self) -> Points:
-        return np.frombuffer(self.coordinates, "<f8").reshape(-1, 2).copy()
+        return as_points(self.coordinates)
 
 
 class Event(Base):

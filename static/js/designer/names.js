@@ -1,0 +1,16 @@
+// The names of sets, conditions and questions.
+
+// `stem`, or `stem` and a number, whichever no part is called yet.
+export function freeName(parts, stem) {
+  const names = parts.map(({ name }) => name);
+  return [stem, ...names.map((_, index) => `${stem}${index + 2}`)].find(
+    (name) => !names.includes(name),
+  );
+}
+
+// Makes the conditions follow a set to its new name.
+export function renameSet(definition, from, to) {
+  for (const condition of definition.conditions) {
+    condition.stimuli &&= condition.stimuli.map((name) => (name === from ? to : name));
+  }
+}
