@@ -12,11 +12,11 @@ from benchmarks.files_reading import measured
 from grouping.labels import from_groups
 from webapp.cli.storage import stored_studies
 from webapp.definition.starters import STARTERS
+from webapp.jobs.upkeep import catch_up
 from webapp.participation.answers import pack_answer, pack_body
 from webapp.participation.plans import encode_plan, items_shown, make_plan
-from webapp.results.predictions import basis_of, ensure_predictions
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Trial
+from webapp.storage.models import Participant, Trial
 from webapp.studies import create_study, design_of
 
 SLUG = "large"
@@ -40,9 +40,7 @@ def fill(data, people, rng):
         db.session.commit()
         design = design_of(study.version)
         items = items_shown(design, "")
-        for item in items:
-            points = db.session.get_one(Stimulus, item.id).points
-            ensure_predictions(points, basis_of(study).options)
+        catch_up()
         sizes = sorted({item.dots for item in items})
         pool = {n: [random_trial(n, rng) for _ in range(DISTINCT_ANSWERS)] for n in sizes}
         for number in range(1, people + 1):

@@ -52,7 +52,7 @@ def write_data_set(folder, people, rng):
         "stimulus": np.tile(names, people),
         "presentation": 1,
         "dot": np.tile(dots, people),
-        "group": rng.integers(0, 5, people * len(dots)),
+        "group": rng.integers(1, 6, people * len(dots)),
     }
     write_csv(folder / "responses.csv", pd.DataFrame(responses))
 

@@ -9,10 +9,15 @@ Labels = NDArray[np.int32]
 
 
 def canonical(labels: ArrayLike) -> Labels:
-    """Renumber one grouping (n,) or several (k, n). Label 0, or a label used once, is a stray."""
+    """Renumber one grouping (n,) or several (k, n). Label 0, or a label used once, is a stray.
+
+    If any label is negative, all are read as scikit-learn writes them: see `from_components`.
+    """
     given = np.asarray(labels)
     if given.size == 0:
         return np.zeros(given.shape, np.int32)
+    if given.dtype.kind in "if" and (given < 0).any():
+        return from_components(given)
     rows = np.atleast_2d(given)
     order = np.argsort(rows, axis=1, kind="stable")
     ranked = np.take_along_axis(rows, order, axis=1)
@@ -31,8 +36,9 @@ def canonical(labels: ArrayLike) -> Labels:
 
 
 def from_components(components: ArrayLike) -> Labels:
-    """Like `canonical`, for component numbers from 0, where 0 is a group like any other."""
-    return canonical(np.asarray(components) + 1)
+    """Like `canonical`, where 0 is a group like any other, and a negative number a stray."""
+    given = np.asarray(components)
+    return canonical((given + np.int32(1)) * (given >= 0))
 
 
 def from_groups(groups: Iterable[Iterable[int]], dot_count: int) -> list[int]:

@@ -7,144 +7,163 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.dataset import Answers
-from analysis.files.numbers import is_missing, to_number
+from analysis.files.cells import Column
+from analysis.files.conditions import read_conditions
 from analysis.files.points import Stimuli
-from analysis.files.tables import Source, Table, read_table
+from analysis.files.sources import MAX_ROWS, Notify
+from analysis.files.strays import Strays, group_numbers
+from analysis.files.tables import Source, Table, TableFile
 from grouping import ROLES, canonical
 
 Kind = Literal["groupings", "counts", "roles"]
 Integers = NDArray[np.int32]
 
 MAX_COUNT = 9_999
-_VALUE_COLUMNS: dict[Kind, tuple[str, ...]] = {
-    "groupings": ("dot", "group"),
-    "counts": ("count",),
-    "roles": ("dot", "role"),
+_SHAPES: dict[Kind, tuple[str, ...]] = {
+    "groupings": ("participant", "stimulus", "dot", "group"),
+    "roles": ("participant", "stimulus", "dot", "role"),
+    "counts": ("participant", "stimulus", "count"),
 }
+_OPTIONAL = ("presentation", "condition")
+# A booklet's blank table has this, to help the typist.
+_FOR_TYPING = "figure"
 
 
 @dataclass(frozen=True, eq=False)
 class AnswerFile:
     """Answers by stimulus. Their `person` indexes `people`, which is sorted."""
 
+    name: str
+    kind: Kind
     people: list[str]
     conditions: dict[str, str]
     answers: dict[str, Answers]
 
 
-@dataclass(frozen=True, eq=False)
 class _Keys:
-    """Whose answer to what each row belongs to."""
+    """Whose answer to what each row belongs to.
 
-    table: Table
-    people: list[str]
-    person: Integers
-    presentation: Integers
+    `order` sorts the rows by stimulus, person, presentation and dot. In that order, each answer
+    begins at one of `starts`, and `answer` gives each row the number of its own.
+    """
 
-    def describe(self, row: int, stimulus: str) -> str:
+    def __init__(self, table: Table) -> None:
+        self.table, self.shown = table, table.names("stimulus")
+        names = table.names("participant")
+        people = sorted(names.values)
+        rank = {name: index for index, name in enumerate(people)}
+        self.people = Column(
+            people, np.array([rank[n] for n in names.values], np.int32)[names.codes]
+        )
+        self.presentation = self._numbers("presentation", 1)
+        self.dot = self._numbers("dot", 0)
+        owners = (self.presentation, self.people.codes, self.shown.codes)
+        self.order = np.lexsort((self.dot, *owners)).astype(np.int32)
+        self.begins = np.arange(len(table), dtype=np.int32) == 0
+        for owner in owners:
+            self.begins[1:] |= np.diff(owner[self.order]) != 0
+        self.starts = np.flatnonzero(self.begins)
+        self.answer = np.empty(len(table), np.int32)
+        self.answer[self.order] = np.cumsum(self.begins, dtype=np.int32) - 1
+
+    def describe(self, row: int) -> str:
+        person, stimulus = (each.values[each.codes[row]] for each in (self.people, self.shown))
         again = f", presentation {self.presentation[row]}" if "presentation" in self.table else ""
-        return f"participant {self.people[self.person[row]]!r}, stimulus {stimulus!r}{again}"
+        return f"participant {person!r}, stimulus {stimulus!r}{again}"
+
+    def _numbers(self, column: str, lowest: int) -> Integers:
+        if column in self.table:
+            return self.table.integers(column, lowest)
+        return np.full(len(self.table), lowest, np.int32)
 
 
-def read_answers(source: Source, kind: Kind, stimuli: Stimuli) -> AnswerFile:
-    columns = ("participant", "stimulus", *_VALUE_COLUMNS[kind])
-    table = read_table(source, columns, ("presentation", "condition"))
-    keys = _keys(table)
-    shown = table.names("stimulus")
-    for code, name in enumerate(shown.values):
+def read_answers(source: Source, stimuli: Stimuli, strays: Strays, notify: Notify) -> AnswerFile:
+    """The table's columns tell which task was done."""
+    file = TableFile(source, *_SHAPES.values(), notify=notify)
+    kind = next(kind for kind, shape in _SHAPES.items() if set(shape) <= set(file.names))
+    table = file.read([*_SHAPES[kind], *_OPTIONAL])
+    file.mention_unused([*table.columns, _FOR_TYPING])
+    keys = _Keys(table)
+    for code, name in enumerate(keys.shown.values):
         if name not in stimuli.points:
-            table.fail(
-                (shown.codes == code).argmax(), f"stimulus {name!r} is not among the stimuli"
-            )
-    values = _values(table, kind)
-    dots = np.zeros(len(table), np.int32) if kind == "counts" else table.integers("dot")
-    by_stimulus = np.argsort(shown.codes, kind="stable")
-    answers = {}
-    for name, rows in zip(
-        shown.values, np.split(by_stimulus, np.cumsum(np.bincount(shown.codes))), strict=False
-    ):
-        rows = rows[np.lexsort((dots[rows], keys.presentation[rows], keys.person[rows]))]
-        first = stimuli.first_dot
-        expected = range(1) if kind == "counts" else range(first, first + len(stimuli.points[name]))
-        starts = _whole_answers(keys, name, rows, dots[rows], expected)
-        found = values[rows] if kind == "counts" else values[rows].reshape(len(starts), -1)
-        found = canonical(found) if kind == "groupings" else found
-        answers[name] = Answers(found, keys.person[starts], keys.presentation[starts])
-    return AnswerFile(keys.people, _conditions(keys), answers)
+            row = (keys.shown.codes == code).argmax()
+            table.fail(row, f"stimulus {name!r} is not among the stimuli")
+    first = 0 if kind == "counts" else stimuli.first_dot
+    widths = [1 if kind == "counts" else len(stimuli.points[name]) for name in keys.shown.values]
+    _check_dots(keys, first, np.array(widths, np.int32))
+    if not (kind == "groupings" and strays.missing_rows):
+        _check_whole(keys, first, np.array(widths, np.int32), kind)
+    answers = _by_stimulus(keys, kind, _values(keys, kind, strays), first, widths)
+    conditions = read_conditions(table, keys.people, keys.answer)
+    return AnswerFile(table.name, kind, keys.people.values, conditions, answers)
 
 
-def _keys(table: Table) -> _Keys:
-    names = table.names("participant")
-    people = sorted(names.values)
-    rank = {name: index for index, name in enumerate(people)}
-    person = np.array([rank[name] for name in names.values], np.int32)[names.codes]
-    if "presentation" in table:
-        return _Keys(table, people, person, table.integers("presentation", lowest=1))
-    return _Keys(table, people, person, np.ones(len(table), np.int32))
-
-
-def _values(table: Table, kind: Kind) -> Integers:
+def _values(keys: _Keys, kind: Kind, strays: Strays) -> Integers:
+    table = keys.table
+    if kind == "groupings":
+        return group_numbers(table, keys.answer, strays)
     if kind == "counts":
         return table.integers("count", highest=MAX_COUNT)
-    if kind == "roles":
-        table.refuse(
-            "role", lambda text: text.lower() not in ROLES, f"is not one of {', '.join(ROLES)}"
+    table.refuse(
+        "role", lambda text: text.lower() not in ROLES, f"is not one of {', '.join(ROLES)}"
+    )
+    roles = table.names("role")
+    return np.array([ROLES.index(each.lower()) for each in roles.values], np.int32)[roles.codes]
+
+
+def _by_stimulus(
+    keys: _Keys, kind: Kind, values: Integers, first: int, widths: list[int]
+) -> dict[str, Answers]:
+    """A dot without a row stays 0."""
+    leads = keys.order[keys.starts]
+    counts = np.bincount(keys.shown.codes[leads], minlength=len(widths))
+    if counts @ widths > MAX_ROWS:
+        raise ValueError(f"{keys.table.name} stands for more than {MAX_ROWS:,} rows, the limit")
+    runs = np.split(keys.order, np.cumsum(np.bincount(keys.shown.codes)))
+    answers = {}
+    for name, width, count, rows in zip(keys.shown.values, widths, counts, runs, strict=False):
+        start = keys.answer[rows[0]]
+        found = np.zeros((count, width), np.int32)
+        found[keys.answer[rows] - start, keys.dot[rows] - first] = values[rows]
+        found = canonical(found) if kind == "groupings" else found
+        own = leads[start : start + count]
+        answers[name] = Answers(
+            found[:, 0] if kind == "counts" else found,
+            keys.people.codes[own],
+            keys.presentation[own],
         )
-        roles = table.names("role")
-        return np.array([ROLES.index(each.lower()) for each in roles.values], np.int32)[roles.codes]
-    table.refuse("group", is_missing, "marks a missing value: write 0 for a dot in no group")
-    labels = table.names("group")
-    numbers: dict[float | str, int] = {0: 0}
-    codes = [numbers.setdefault(_label(text), len(numbers)) for text in labels.values]
-    return np.array(codes, np.int32)[labels.codes]
+    return answers
 
 
-def _label(text: str) -> float | str:
-    """2 and 2.0 are one label."""
-    number = to_number(text)
-    return number if number.is_integer() and abs(number) < 2**53 else text
+def _check_dots(keys: _Keys, first: int, widths: Integers) -> None:
+    """An answer may only have its pattern's dots, and each of them once."""
+    table, last = keys.table, (widths + (first - 1))[keys.shown.codes]
+    if (unknown := (keys.dot < first) | (keys.dot > last)).any():
+        row = unknown.argmax()
+        table.fail(
+            row,
+            f"stimulus {keys.shown.values[keys.shown.codes[row]]!r} has no dot {keys.dot[row]}:"
+            f" its dots are {first} to {last[row]}",
+        )
+    if (doubled := ~keys.begins[1:] & (np.diff(keys.dot[keys.order]) == 0)).any():
+        earlier, row = keys.order[doubled.argmax() :][:2]
+        what = f"dot {keys.dot[row]}" if "dot" in table else "a count"
+        hint = "" if "presentation" in table else "; number repeats in a presentation column"
+        table.fail(
+            row, f"{keys.describe(row)} has {what} already, in row {table.rows[earlier]}{hint}"
+        )
 
 
-def _whole_answers(
-    keys: _Keys, stimulus: str, rows: NDArray[np.intp], dots: Integers, expected: range
-) -> NDArray[np.intp]:
-    """The first of each answer's sorted `rows`. Each answer must have each dot once."""
-    if (unknown := (dots < expected[0]) | (dots > expected[-1])).any():
+def _check_whole(keys: _Keys, first: int, widths: Integers, kind: Kind) -> None:
+    leads = keys.order[keys.starts]
+    expected = widths[keys.shown.codes[leads]]
+    if (short := np.diff(keys.starts, append=len(keys.table)) < expected).any():
+        answer = short.argmax()
+        given = keys.dot[keys.answer == answer].tolist()
+        missing = min(set(range(first, first + expected[answer])).difference(given))
+        hint = ": add it, or count a dot without a row as a stray (--missing-as-stray)"
         keys.table.fail(
-            rows[unknown].min(),
-            f"stimulus {stimulus!r} has no dot {dots[unknown][rows[unknown].argmin()]}:"
-            f" its dots are {expected[0]} to {expected[-1]}",
+            leads[answer],
+            f"{keys.describe(leads[answer])} has no row for dot {missing}"
+            + (hint if kind == "groupings" else ""),
         )
-    begins = np.ones(len(rows), bool)
-    begins[1:] = (np.diff(keys.person[rows]) != 0) | (np.diff(keys.presentation[rows]) != 0)
-    if (doubled := ~begins[1:] & (np.diff(dots) == 0)).any():
-        at = doubled.argmax()
-        what = f"dot {dots[at]}" if "dot" in keys.table else "a count"
-        hint = "" if "presentation" in keys.table else "; number repeats in a presentation column"
-        keys.table.fail(
-            rows[at + 1],
-            f"{keys.describe(rows[at], stimulus)} has {what} already, in row"
-            f" {keys.table.rows[rows[at]]}{hint}",
-        )
-    starts = np.flatnonzero(begins)
-    sizes = np.diff(starts, append=len(rows))
-    if (short := sizes < len(expected)).any():
-        start, size = starts[short.argmax()], sizes[short.argmax()]
-        missing = min(set(expected).difference(dots[start : start + size].tolist()))
-        keys.table.fail(
-            rows[start],
-            f"{keys.describe(rows[start], stimulus)} has no row for dot {missing}",
-        )
-    return rows[starts]
-
-
-def _conditions(keys: _Keys) -> dict[str, str]:
-    """Each person's condition. A column that varies within people describes something else."""
-    if "condition" not in keys.table:
-        return {}
-    conditions = keys.table.names("condition", required=False)
-    own = np.zeros(len(keys.people), np.int32)
-    own[keys.person] = conditions.codes
-    if (own[keys.person] != conditions.codes).any():
-        return {}
-    return {name: conditions.values[code] for name, code in zip(keys.people, own, strict=True)}

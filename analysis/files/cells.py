@@ -1,23 +1,23 @@
 """Reads a table's body into columns, each a list of distinct texts and an index for every row."""
 
-import re
+from array import array
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import chain, count
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.files.layout import Layout
-from analysis.files.sources import MAX_ROWS, MIB
-from analysis.files.views import Row, TextView
+from analysis.files.layout import COMMENT_MARKS, Layout, starts_as_comment
+from analysis.files.numbers import is_number
+from analysis.files.sources import Limit
+from analysis.files.views import SPARE_LINES, Row
 
-# Below this size, importing Arrow costs more than it saves.
-ARROW_FROM_BYTES = MIB // 2
-# Small batches die young, which spares the garbage collector.
-BATCH_ROWS = 500
+# A name may start as a comment does. These columns tell such a row from one.
+NUMERIC_COLUMNS = ("x", "y", "dot", "count")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,105 +30,68 @@ class Column:
     def tolist(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
 
-    def take(self, rows: NDArray[Any]) -> "Column":
+    def take(self, rows: NDArray[Any] | slice) -> "Column":
+        """These rows, with only the values that they use, in order of first appearance."""
         codes = self.codes[rows]
-        used = np.zeros(len(self.values), bool)
-        used[codes] = True
-        values = [value for value, kept in zip(self.values, used, strict=True) if kept]
-        return Column(values, (np.cumsum(used, dtype=np.int32) - 1)[codes])
+        first = np.full(len(self.values), len(codes), np.int32)
+        np.minimum.at(first, codes, np.arange(len(codes), dtype=np.int32))
+        order = np.argsort(first)
+        values = [self.values[code] for code in order[: (first < len(codes)).sum()].tolist()]
+        return Column(values, np.argsort(order).astype(np.int32)[codes])
 
 
-def read_cells(layout: Layout) -> dict[str, Column]:
-    """The wanted columns of every row after the header, empty rows included."""
-    view = layout.view
-    if isinstance(view, TextView) and layout.has_header and len(view.data) >= ARROW_FROM_BYTES:
-        return _read_regular(view, layout) or _read_any(layout)
-    return _read_any(layout)
+class ColumnBuilder:
+    def __init__(self) -> None:
+        self._index: dict[str, int] = defaultdict(count().__next__)
+        self._codes = array("i")
+
+    def add(self, texts: Iterable[str]) -> None:
+        self._codes.fromlist(list(map(self._index.__getitem__, texts)))
+
+    def add_column(self, column: Column) -> None:
+        codes = np.array([self._index[text] for text in column.values], np.int32)
+        self._codes.frombytes(codes[column.codes].tobytes())
+
+    def finish(self) -> Column:
+        return Column(list(self._index), np.frombuffer(self._codes, np.int32))
 
 
-def from_arrow(batches: Any, names: list[str]) -> dict[str, Column]:
-    """Columns from Arrow batches of dictionary-encoded text."""
-    seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in names]
-    parts: list[list[NDArray[np.int32]]] = [[np.zeros(0, np.int32)] for _ in names]
-    for batch in batches:
-        for array, index, part in zip(batch, seen, parts, strict=True):
-            codes = np.array([index[value] for value in array.dictionary.to_pylist()], np.int32)
-            indices: Any = np.from_dlpack(array.indices)  # to_numpy would import pandas
-            part.append(codes[indices])
-    return _joined(names, seen, parts)
-
-
-def _read_any(layout: Layout) -> dict[str, Column]:
-    seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in layout.positions]
-    parts: list[list[NDArray[np.int32]]] = [[np.zeros(0, np.int32)] for _ in layout.positions]
-    rows = islice(layout.view.rows(layout.width), layout.skip, None)
-    number = layout.skip + 1
-    while batch := list(islice(rows, BATCH_ROWS)):
-        if not layout.has_header or set(map(len, batch)) != {layout.width}:
+def read_cells(layout: Layout, wanted: Sequence[str], limit: Limit) -> dict[str, Column]:
+    """The wanted columns of every row after the header. A comment is an empty row."""
+    builders = {layout.names.index(name): ColumnBuilder() for name in wanted}
+    width, number = len(layout.names), layout.skip + 1
+    batches = layout.view.batches(width)
+    for batch in chain([next(batches)[layout.skip :]], batches):
+        if set(map(len, batch)) != {width} or _may_have_comments(batch):
             batch = [_fitted(row, number + place, layout) for place, row in enumerate(batch)]
-        for position, index, part in zip(layout.positions.values(), seen, parts, strict=True):
-            codes = map(index.__getitem__, map(itemgetter(position), batch))
-            part.append(np.fromiter(codes, np.int32, len(batch)))
+        for place, builder in builders.items():
+            builder.add(map(itemgetter(place), batch))
         number += len(batch)
-        check_row_count(layout.view.name, number - layout.skip - 1)
-    return _joined(list(layout.positions), seen, parts)
+        limit.check_rows(layout.view.name, number - SPARE_LINES)
+    return {layout.names[place]: builder.finish() for place, builder in builders.items()}
 
 
-def check_row_count(name: str, rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise ValueError(f"{name} has more than {MAX_ROWS:,} rows, which is the limit")
+def _may_have_comments(batch: list[Row]) -> bool:
+    starts = "".join(map(itemgetter(0), batch))
+    return any(mark in starts for mark in COMMENT_MARKS)
 
 
 def _fitted(row: Row, number: int, layout: Layout) -> Row:
-    if row and row[0].startswith("#") and not layout.has_header and not row[0][1:2].isupper():
-        row = []  # a comment, unlike #N/A
-    if any(cell.strip() for cell in row[layout.width :]):
+    width = len(layout.names)
+    if starts_as_comment(row) and not _holds_data(row, layout.names):
+        row = []
+    if any(cell.strip() for cell in row[width:]):
         above = "the header" if layout.has_header else "the first row"
         raise ValueError(
             f"{layout.view.name}, row {number}: it has {len(row)} cells, and {above} has"
-            f" {layout.width}: name every column, and quote cells that hold the separator"
+            f" {width}: name every column, and quote cells that hold the separator"
         )
-    return row + [""] * (layout.width - len(row))
+    return row + [""] * (width - len(row))
 
 
-def _read_regular(view: TextView, layout: Layout) -> dict[str, Column] | None:
-    """The quick way, for rows of one length. None leaves the file to `_read_any`."""
-    import pyarrow as pa
-    from pyarrow import csv
-
-    if view.separator == " " or view.data.count(b'"') % 2 or view.data.count(b"\n") > MAX_ROWS:
-        return None
-    wanted = [str(position) for position in layout.positions.values()]
-    try:
-        reader = csv.open_csv(
-            pa.BufferReader(view.data),
-            csv.ReadOptions(
-                use_threads=False,
-                block_size=4 * MIB,
-                column_names=[str(position) for position in range(layout.width)],
-                skip_rows_after_names=layout.skip,
-                encoding="utf8" if view.data.isascii() else view.encoding,
-            ),
-            csv.ParseOptions(
-                delimiter=view.separator, newlines_in_values=True, ignore_empty_lines=False
-            ),
-            csv.ConvertOptions(
-                include_columns=wanted,
-                column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string())),
-            ),
-        )
-        columns = from_arrow((batch.columns for batch in reader), list(layout.positions))
-    except (pa.ArrowInvalid, UnicodeError):
-        return None
-    # Arrow takes a quotation mark after a space as text.
-    starts_late = re.compile(' +"').match
-    return None if any(any(map(starts_late, each.values)) for each in columns.values()) else columns
-
-
-def _joined(
-    names: list[str], seen: list[dict[str, int]], parts: list[list[NDArray[np.int32]]]
-) -> dict[str, Column]:
-    return {
-        name: Column(list(index), np.concatenate(parts.pop(0)))
-        for name, index in zip(names, seen, strict=True)
-    }
+def _holds_data(row: Row, names: list[str]) -> bool:
+    """Whether a row that starts as a comment does is data, such as that of a participant #12."""
+    numeric = [place for place, name in enumerate(names) if name in NUMERIC_COLUMNS]
+    if 0 in numeric or not max(numeric, default=1) < len(row) <= len(names):
+        return False
+    return not numeric or any(is_number(row[place].strip()) for place in numeric)

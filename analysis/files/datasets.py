@@ -1,65 +1,109 @@
-"""Whole data sets: a stimuli and a responses file, or an export."""
+"""Whole data sets: a table of stimuli with tables of answers, or an export."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
 
 import numpy as np
 
 from analysis.dataset import Answers, Dataset, Pattern
 from analysis.files.answers import AnswerFile, Kind, read_answers
-from analysis.files.packages import Package, open_package
-from analysis.files.points import Stimuli, read_numbered_stimuli
-from analysis.files.sources import Source, Upload, name_of
-from analysis.files.tables import read_table
+from analysis.files.conditions import read_conditions
+from analysis.files.packages import Package, as_exported, open_package
+from analysis.files.points import ANY_DOTS, DotLimit, Stimuli, read_numbered_stimuli
+from analysis.files.sources import Notify, Source, Upload, log_notice
+from analysis.files.strays import Strays
+from analysis.files.tables import TableFile
 from grouping import Options
 
 NO_OPTIONS = Options()
-ANSWER_TABLES: dict[Kind, str] = {"groupings": "responses", "counts": "counts", "roles": "roles"}
+ANSWER_TABLES = ("responses", "counts", "roles")
+_NOT_REAL = ("simulated", "preview")
 
 
-def read_dataset(stimuli: Source, responses: Source, options: Options = NO_OPTIONS) -> Dataset:
-    """Raise ValueError, with the file, the row and the cause, unless the two files fit together."""
-    patterns = read_numbered_stimuli(stimuli)
-    groupings = read_answers(responses, "groupings", patterns)
-    if not groupings.people:
-        raise ValueError(f"{name_of(responses)} has a header but no responses")
-    dataset = _combined(patterns, {"groupings": groupings})
-    return replace(dataset, options=options)
+@dataclass(frozen=True)
+class Reading:
+    """How to read a data set, and whom to tell what was passed over."""
+
+    strays: Strays = Strays()  # noqa: RUF009
+    dots: DotLimit = ANY_DOTS
+    notify: Notify = log_notice
 
 
-def read_export(source: Source) -> Dataset:
+USUAL = Reading()
+
+
+def read_dataset(
+    stimuli: Source,
+    responses: Source | Sequence[Source],
+    options: Options = NO_OPTIONS,
+    reading: Reading = USUAL,
+) -> Dataset:
+    """`responses` holds groupings, counts or roles, or is a list with a table for each task.
+
+    Raise ValueError, with the file, the row and the cause, unless the files fit together.
+    """
+    patterns = read_numbered_stimuli(as_exported(stimuli), reading.dots, reading.notify)
+    tables = [responses] if isinstance(responses, str | PathLike | Upload) else responses
+    files = [
+        read_answers(as_exported(each), patterns, reading.strays, reading.notify) for each in tables
+    ]
+    if not any(file.people for file in files):
+        raise ValueError(f"{files[0].name} has a header but no responses")
+    return replace(_combined(patterns, files), options=options)
+
+
+def read_export(source: Source, reading: Reading = USUAL) -> Dataset:
     """An export's folder or zip file, with the study's title and settings."""
-    return read_package(open_package(source))
+    return read_package(open_package(source), reading)
 
 
-def read_package(package: Package) -> Dataset:
-    for name in ("stimuli", "responses"):
-        if package.path_of(name) is None:
-            raise ValueError(f"{package.name} is not an export: it has no {name}.csv")
-    patterns = read_numbered_stimuli(package.read(str(package.path_of("stimuli"))))
-    files = {
-        kind: read_answers(package.read(path), kind, patterns)
-        for kind, name in ANSWER_TABLES.items()
-        if (path := package.path_of(name))
-    }
+def read_package(package: Package, reading: Reading = USUAL) -> Dataset:
+    stimuli = package.path_of("stimuli")
+    paths = [path for name in ANSWER_TABLES if (path := package.path_of(name))]
+    if not (stimuli and paths):
+        missing = "responses" if stimuli else "stimuli"
+        raise ValueError(f"{package.name} is not an export: it has no {missing}.csv")
+    dots = package.read(stimuli, reading.dots.of_table.bytes)
+    patterns = read_numbered_stimuli(dots, reading.dots, reading.notify)
+    files = [
+        read_answers(package.read(path), patterns, reading.strays, reading.notify) for path in paths
+    ]
     dataset = replace(
         _combined(patterns, files), options=package.options, title=package.descriptor.title
     )
     listing = package.table("participants")
-    return dataset if listing is None else _with_participants(dataset, listing)
+    return dataset if listing is None else _with_participants(dataset, listing, reading.notify)
 
 
-def _with_participants(dataset: Dataset, listing: Upload) -> Dataset:
-    table = read_table(listing, ("participant",), ("condition", "kind"))
+def _with_participants(dataset: Dataset, listing: Upload, notify: Notify) -> Dataset:
+    file = TableFile(listing, ("participant",), notify=notify)
+    table = file.read(("participant", "condition", "kind"))
+    if not listing.is_exported:
+        file.mention_unused(table.columns)
+    people = table.names("participant")
+    kinds = table.names("kind", required=False).tolist() if "kind" in table else []
+    unreal = {n for n, kind in zip(people.tolist(), kinds, strict=False) if kind in _NOT_REAL}
+    conditions = _agreed(
+        dict(zip(dataset.people, dataset.conditions, strict=False)),
+        read_conditions(table, people, people.codes),
+        table.name,
+    )
+    return replace(
+        dataset,
+        conditions=_listed(dataset.people, conditions),
+        simulated=len(unreal.intersection(dataset.people)),
+    )
 
-    def by_person(column: str) -> dict[str, str]:
-        names, cells = table.names("participant"), table.names(column, required=False)
-        return dict(zip(names.tolist(), cells.tolist(), strict=True))
 
-    kinds = by_person("kind") if "kind" in table else {}
-    simulated = sum(kinds.get(name) in ("simulated", "preview") for name in dataset.people)
-    conditions = _listed(dataset.people, by_person("condition")) if "condition" in table else []
-    return replace(dataset, conditions=conditions or dataset.conditions, simulated=simulated)
+def _agreed(known: Mapping[str, str], more: Mapping[str, str], file_name: str) -> dict[str, str]:
+    for person, condition in more.items():
+        if known.get(person) not in (None, "", condition):
+            raise ValueError(
+                f"{file_name}: participant {person!r} has the condition {condition!r} here, but"
+                f" {known[person]!r} in another table"
+            )
+    return {**known, **more}
 
 
 def _listed(people: list[str], conditions: Mapping[str, str]) -> list[str]:
@@ -67,8 +111,14 @@ def _listed(people: list[str], conditions: Mapping[str, str]) -> list[str]:
     return listed if any(listed) else []
 
 
-def _combined(stimuli: Stimuli, files: Mapping[Kind, AnswerFile]) -> Dataset:
-    people = sorted({name for file in files.values() for name in file.people})
+def _combined(stimuli: Stimuli, tables: Sequence[AnswerFile]) -> Dataset:
+    files: dict[Kind, AnswerFile] = {}
+    conditions: dict[str, str] = {}
+    for file in tables:
+        if (other := files.setdefault(file.kind, file)) is not file:
+            raise ValueError(f"{other.name} and {file.name} both hold {file.kind}: join them")
+        conditions = _agreed(conditions, file.conditions, file.name)
+    people = sorted({name for file in tables for name in file.people})
     index = {name: number for number, name in enumerate(people)}
     renumbered = {
         kind: np.array([index[name] for name in file.people], np.int32)
@@ -90,5 +140,4 @@ def _combined(stimuli: Stimuli, files: Mapping[Kind, AnswerFile]) -> Dataset:
         )
         for name, points in sorted(stimuli.points.items())
     ]
-    conditions = {name: each for file in files.values() for name, each in file.conditions.items()}
     return Dataset(patterns, people, _listed(people, conditions))

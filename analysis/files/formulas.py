@@ -5,9 +5,12 @@ Such text gets a leading apostrophe. So does text that would look as if it had b
 
 import re
 
-# Python's `re` and Arrow's RE2 read both of these alike.
+# These are for Arrow's RE2. Python's `re` reads the first alike.
 RISKY = r"^'*(?:[\t\r]|[ \n]*[-=+@])"
-PLAIN_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?$"
+# A sign before a word or a number, as in +cue or -45°, calls nothing and computes nothing...
+INERT = r"^[-+@](?:\pL[\pL\pM\pN _.-]*|[0-9]+(?:\.[0-9]+)?[\pL%°]*)?$"
+# ...unless the word is a cell's address.
+CELL_ADDRESS = r"\b[A-Za-z]{1,3}[0-9]+\b"
 
 _is_risky = re.compile(RISKY).match
 

@@ -4,29 +4,35 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from analysis.files.numbers import is_missing, is_number
 from analysis.files.views import Row, View
 
+COMMENT_MARKS = ("#", "%", "//")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _UNIT = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])$")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The data follow the first `skip` rows. `positions` places columns among a row's `width`."""
+    """The data follow the first `skip` rows. `names` has a name, or "", for each cell of a row."""
 
     view: View
     skip: int
-    positions: dict[str, int]
-    width: int
+    names: list[str]
     has_header: bool = True
 
 
 def find_layout(
-    name: str, views: list[View], required: Sequence[str], optional: Sequence[str], bare: bool
+    name: str, views: list[View], shapes: Sequence[Sequence[str]], bare: bool
 ) -> Layout:
-    """With `bare`, a file without a header is taken to start with the required columns."""
-    found = [each for view in views if (each := _under_header(view, required, optional))]
+    """The table that has the columns of one of `shapes`, which are tried in turn.
+
+    With `bare`, a file without a header is taken to start with the columns of the first.
+    """
+    tried = ([each for view in views if (each := _under_header(view, shape))] for shape in shapes)
+    found, required = next(filter(None, tried), []), shapes[0]
     if bare and not found and not _closest_header(views, required):
         found = [each for view in views if (each := _without_header(view, required))]
     if not found:
@@ -34,7 +40,7 @@ def find_layout(
     if found[0].view.sheet and len(found) > 1:
         sheets = " and ".join(repr(each.view.sheet) for each in found[:2])
         raise ValueError(f"{name}: the sheets {sheets} both hold such a table: keep only one")
-    best = min(found, key=lambda each: (each.has_header and each.view.separator == " ", each.skip))
+    best = min(found, key=_doubts)
     if not best.has_header:
         _check_bare(best)
     return best
@@ -42,35 +48,46 @@ def find_layout(
 
 def column_name(cell: str) -> str:
     """`X (px)`, `# x` and `x` are one name."""
-    plain = unicodedata.normalize("NFKC", cell[:200]).strip("#\ufeff \t")
+    plain = unicodedata.normalize("NFKC", cell[:200]).strip("#%\ufeff \t")
     return _UNIT.sub("", plain).casefold()
 
 
-def _under_header(view: View, required: Sequence[str], optional: Sequence[str]) -> Layout | None:
+def starts_as_comment(row: Row) -> bool:
+    first = row[0].lstrip() if row else ""
+    return first.startswith(COMMENT_MARKS) and not _SPREADSHEET_ERROR.fullmatch(first.strip())
+
+
+def _doubts(layout: Layout) -> tuple[bool, bool, int]:
+    """A header may be written as a comment, but a comment above one may name its columns too."""
+    if not layout.has_header:
+        return False, False, layout.skip
+    view = layout.view
+    return view.separator == " ", starts_as_comment(view.head[layout.skip - 1]), layout.skip
+
+
+def _under_header(view: View, required: Sequence[str]) -> Layout | None:
+    found = []
     for index, row in enumerate(view.head):
-        names = [column_name(cell) for cell in row if cell != "#" or view.separator != " "]
-        if not all(name in names for name in required) or _is_prose(view, index, names):
-            continue
-        shift = int(_has_row_names(view.head[index + 1 :], len(names)))
-        positions = {
-            name: names.index(name) + shift for name in (*required, *optional) if name in names
-        }
-        for name in positions:
-            if names.count(name) > 1:
-                raise ValueError(f"{view.name}, row {index + 1}: two columns are named {name!r}")
-        return Layout(view, index + 1, positions, len(names) + shift)
-    return None
+        cells = row[1:] if view.separator == " " and row and not row[0].strip("#%") else row
+        names = [column_name(cell) for cell in cells]
+        if all(name in names for name in required) and not _is_prose(view, index, names):
+            shift = int(_has_row_names(_below(view, index), len(names)))
+            found.append(Layout(view, index + 1, [""] * shift + names))
+    return min(found, key=_doubts, default=None)
+
+
+def _below(view: View, index: int) -> list[Row]:
+    return [row for row in view.head[index + 1 :] if row and not starts_as_comment(row)]
 
 
 def _is_prose(view: View, index: int, names: list[str]) -> bool:
     """A title such as "x and y of the dots" splits on spaces into more cells than the data."""
-    below = [len(row) for row in view.head[index + 1 :] if row]
-    return view.separator == " " and bool(below) and max(below) < len(names)
+    widths = [len(row) for row in _below(view, index)] if view.separator == " " else []
+    return bool(widths) and max(widths) < len(names)
 
 
-def _has_row_names(below: list[Row], width: int) -> bool:
+def _has_row_names(rows: list[Row], width: int) -> bool:
     """R's write.table starts each row with a name, for which the header has no cell."""
-    rows = [row for row in below if row]
     firsts = [row[0] for row in rows]
     if not rows or any(len(row) != width + 1 for row in rows) or len(set(firsts)) < len(rows):
         return False
@@ -81,36 +98,38 @@ def _counts_up(cells: list[str]) -> bool:
     return any(cells == [str(n + start) for n in range(len(cells))] for start in (0, 1))
 
 
+def _numbers_patterns(cells: list[str]) -> bool:
+    """Such as 1, 1, 1, 2, 2, 2."""
+    runs = [cell for cell, _ in groupby(cells)]
+    return len(runs) < len(cells) and _counts_up(runs)
+
+
 def _without_header(view: View, required: Sequence[str]) -> Layout | None:
     count = len(required)
     for index, row in enumerate(view.head):
         start = next((place for place, cell in enumerate(row) if cell), 0)
         if len(row) >= start + count and all(map(is_number, row[start : start + count])):
-            positions = {name: start + place for place, name in enumerate(required)}
-            return Layout(view, index, positions, len(row), has_header=False)
+            names = [""] * start + [*required] + [""] * (len(row) - start - count)
+            return Layout(view, index, names, has_header=False)
     return None
 
 
 def _check_bare(layout: Layout) -> None:
-    view, wanted = layout.view, " and ".join(layout.positions)
-    for number, row in enumerate(view.head[: layout.skip], start=1):
-        cells = [cell for cell in row if cell]
-        is_comment = not cells or cells[0].startswith(("# ", "%")) or cells[0] == "#"
-        if not is_comment and any(is_number(cell) or is_missing(cell) for cell in cells):
+    view, width = layout.view, len(layout.names)
+    places = [place for place, name in enumerate(layout.names) if name]
+    wanted = " and ".join(filter(None, layout.names))
+    titles = [row for row in view.head[: layout.skip] if not starts_as_comment(row)]
+    for row in titles:
+        if any(is_number(cell) or is_missing(cell) for cell in row if cell):
             raise ValueError(
-                f"{view.name}, row {number}: {_shown(row)} is neither a title nor numbers for"
-                f" {wanted}: correct it, or put a header above the data"
+                f"{view.name}, row {view.head.index(row) + 1}: {_shown(row)} is neither a title nor"
+                f" numbers for {wanted}: correct it, or put a header above the data"
             )
-    rows = [row for row in view.head[layout.skip :] if len(row) >= layout.width]
-    if layout.width > max(layout.positions.values()) + 1:
-        named = any(
-            len(row) == layout.width and not row[0].startswith("#")
-            for row in view.head[: layout.skip]
-        )
-        counting = any(
-            _counts_up([row[at] for row in rows[:4]]) for at in layout.positions.values()
-        )
-        if named or (counting and len(rows) > 1):
+    rows = [row for row in _below(view, layout.skip - 1) if len(row) >= width]
+    if not layout.names[-1]:
+        named = any(len(row) == width for row in titles)
+        counting = len(rows) > 1 and any(_counts_up([row[at] for row in rows[:4]]) for at in places)
+        if named or counting or _numbers_patterns([row[places[0]] for row in rows]):
             raise ValueError(
                 f"{view.name}, row {layout.skip + 1}: it is unclear which columns are {wanted}:"
                 " name them in a header"
@@ -123,7 +142,7 @@ def _closest_header(views: list[View], required: Sequence[str]) -> tuple[View, i
     for view in views:
         for index, row in enumerate(view.head):
             count = len({column_name(cell) for cell in row}.intersection(required))
-            if count > most and not _is_prose(view, index, row):
+            if count > most and not starts_as_comment(row) and not _is_prose(view, index, row):
                 best, most = (view, index), count
     return best
 

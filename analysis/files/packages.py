@@ -1,8 +1,10 @@
 """An export as a folder or a zip file: its descriptor, and its tables by name."""
 
+import hashlib
 import io
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
@@ -12,10 +14,12 @@ from zipfile import ZipFile
 import msgspec
 
 from analysis.files.sources import (
+    MAX_BYTES,
     MIB,
     Source,
     Upload,
     check_size,
+    check_unpacked,
     damage_reported,
     name_of,
     open_zip,
@@ -33,6 +37,7 @@ _Side = Annotated[int, msgspec.Meta(gt=0)]
 class Resource(msgspec.Struct):
     name: str
     path: str
+    hash: str = ""
 
 
 class StudyFacts(msgspec.Struct):
@@ -63,11 +68,16 @@ class Package:
         """A folder that only has the tables gets an empty one."""
         if not self.has(DESCRIPTOR):
             return Descriptor()
-        file = self.read(DESCRIPTOR, MAX_DESCRIPTOR_BYTES)
+        data = self._bytes(DESCRIPTOR, MAX_DESCRIPTOR_BYTES)
         try:
-            return msgspec.convert(json.loads(file.data), Descriptor)
+            return msgspec.convert(json.loads(data), Descriptor)
         except (ValueError, RecursionError) as error:
-            raise ValueError(f"{file.name}: {error}") from None
+            raise ValueError(f"{DESCRIPTOR}: {error}") from None
+
+    @property
+    def is_export(self) -> bool:
+        """Whether dotlab wrote it."""
+        return bool(self.descriptor.dotlab.version)
 
     @property
     def options(self) -> Options:
@@ -93,10 +103,11 @@ class Package:
             return str(self.root / path) in self.archive.namelist()
         return Path(self.root, path).is_file()
 
-    def read(self, path: str, limit: int | None = None) -> Upload:
-        size = self._size(path, limit)
-        with damage_reported(self.name, "export"), self._open(path) as file:
-            return Upload(path, file.read(size))
+    def read(self, path: str, limit: int = MAX_BYTES) -> Upload:
+        data = self._bytes(path, limit)
+        hashes = {each.hash for each in self.descriptor.resources if self.is_export}
+        is_unedited = bool(hashes) and f"sha256:{hashlib.sha256(data).hexdigest()}" in hashes
+        return Upload(path, data, self.is_export, "utf-8-sig" if is_unedited else None)
 
     def lines(self, path: str) -> Iterator[bytes]:
         """For a file that is too large to hold. An overlong line comes in pieces."""
@@ -104,18 +115,36 @@ class Package:
         with damage_reported(self.name, "export"), self._open(path) as file:
             yield from iter(partial(io.BufferedReader(file, MIB).readline, MAX_LINE_BYTES), b"")
 
-    def _size(self, path: str, limit: int | None) -> int:
+    def _bytes(self, path: str, limit: int) -> bytes:
+        size = self._size(path, limit)
+        with damage_reported(self.name, "export"), self._open(path) as file:
+            data: bytes = file.read(size)
+        return data
+
+    def _size(self, path: str, limit: int) -> int:
         if self.archive:
-            size = self.archive.getinfo(str(self.root / path)).file_size
-        else:
-            size = Path(self.root, path).stat().st_size
-        check_size(f"{path}, unpacked," if self.archive else path, size, limit)
+            member = self.archive.getinfo(str(self.root / path))
+            check_unpacked(path, [member], limit)
+            return member.file_size
+        size = Path(self.root, path).stat().st_size
+        check_size(path, size, limit)
         return size
 
     def _open(self, path: str) -> Any:
         if self.archive:
             return self.archive.open(str(self.root / path))
         return Path(self.root, path).open("rb")
+
+
+def as_exported(source: Source) -> Source:
+    """A table that lies in an export's folder is read as part of it."""
+    if isinstance(source, Upload):
+        return source
+    package, name = Package(str(source), Path(source).parent), Path(source).name
+    with suppress(ValueError):  # someone else's descriptor
+        if name in package.descriptor.dotlab.files and package.has(name):
+            return package.read(name)
+    return source
 
 
 def open_package(source: Source) -> Package:

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analysis.files.sources import Source, load
-from analysis.files.tables import Table, read_table
+from analysis.files.cells import Column
+from analysis.files.dot_columns import read_dots, refuse_other_numbering, refuse_other_patterns
+from analysis.files.sources import ANY_TABLE, MIB, Limit, Notify, Source, log_notice, name_of
+from analysis.files.tables import Table
 from grouping.points import Points
 
 
@@ -18,49 +21,76 @@ class Stimuli:
     first_dot: int = 0
 
 
-def read_points(source: Source) -> Points:
-    """One pattern, in the order of its rows. Other columns are ignored; a header is optional."""
-    table = _dots(source)
-    if "stimulus" in table and len((names := table.names("stimulus", False)).values) > 1:
+@dataclass(frozen=True)
+class DotLimit:
+    """The most dots that a file may hold, in all and in one pattern."""
+
+    in_all: int = ANY_TABLE.rows
+    in_one: int = ANY_TABLE.rows
+
+    @property
+    def of_table(self) -> Limit:
+        """128 MiB for each million dots, or part of one."""
+        millions = max(-(-self.in_all // 1_000_000), 1)
+        return Limit(self.in_all, min(millions * 128 * MIB, ANY_TABLE.bytes))
+
+
+ANY_DOTS = DotLimit()
+
+
+def read_points(source: Source, notify: Notify = log_notice) -> Points:
+    """One pattern, in the order of its rows. A header is optional."""
+    table, naming = read_dots(source, ANY_TABLE, notify)
+    if naming and len((names := table.names(naming, False)).values) > 1:
         table.fail(
             (names.codes != names.codes[0]).argmax(),
-            f"a second stimulus, {names.values[1]!r}, starts here: give one pattern's dots",
+            f"a second {naming}, {names.values[1]!r}, starts here: give one pattern's dots",
         )
+    refuse_other_patterns(table, naming, np.zeros(len(table), np.int32))
     return table.numbers("x", "y")
 
 
-def read_stimuli(source: Source) -> dict[str, Points]:
-    """Patterns by name. A file without a `stimulus` column is one, named after the file."""
-    return read_numbered_stimuli(source).points
+def read_stimuli(
+    source: Source, limit: DotLimit = ANY_DOTS, notify: Notify = log_notice
+) -> dict[str, Points]:
+    """Patterns by name. A file without a column that names them is one, named after the file."""
+    return read_numbered_stimuli(source, limit, notify, has_answers=False).points
 
 
-def read_numbered_stimuli(source: Source) -> Stimuli:
-    file = load(source)
-    table = _dots(file)
+def read_numbered_stimuli(
+    source: Source, limit: DotLimit, notify: Notify, has_answers: bool = True
+) -> Stimuli:
+    """With `has_answers`, another table refers to these dots by number."""
+    table, naming = read_dots(source, limit.of_table, notify)
+    alone = Column([PurePath(name_of(source)).stem or "stimulus"], np.zeros(len(table), np.int32))
+    owners = table.names(naming) if naming else alone
+    refuse_other_patterns(table, naming, owners.codes)
+    sizes = np.bincount(owners.codes)
+    if sizes.max() > limit.in_one:
+        raise ValueError(
+            f"{table.name}: stimulus {owners.values[sizes.argmax()]!r} has {sizes.max():,} dots,"
+            f" and the limit is {limit.in_one:,}"
+        )
     points = table.numbers("x", "y")
-    if "stimulus" in table:
-        column = table.names("stimulus")
-        names, owner = column.values, column.codes
+    if "dot" in table:
+        order, first = _by_number(table, owners, sizes)
     else:
-        names, owner = [PurePath(file.name).stem or "stimulus"], np.zeros(len(table), np.int32)
-    sizes = np.bincount(owner)
-    if "dot" not in table:
-        order, first = np.argsort(owner, kind="stable"), 0
-    else:
-        dots = table.integers("dot")
-        order, first = np.lexsort((dots, owner)), min(int(dots.min()), 1)
-        expected = np.arange(len(table)) - np.repeat(np.cumsum(sizes) - sizes, sizes) + first
-        if (wrong := dots[order] != expected).any():
-            row, due = order[wrong.argmax()], expected[wrong.argmax()]
-            fault = f"has dot {dots[row]} twice" if dots[row] < due else f"has no dot {due}"
-            table.fail(row, f"stimulus {names[owner[row]]!r} {fault}")
-    return Stimuli(
-        dict(zip(names, np.split(points[order], np.cumsum(sizes)[:-1]), strict=True)), first
-    )
+        order, first = np.argsort(owners.codes, kind="stable"), 0
+        if has_answers:
+            refuse_other_numbering(table, owners.codes, order)
+    parts = np.split(points[order], np.cumsum(sizes)[:-1])
+    return Stimuli(dict(zip(owners.values, parts, strict=True)), first)
 
 
-def _dots(source: Source) -> Table:
-    table = read_table(source, ("x", "y"), ("stimulus", "dot"), bare=True)
-    if not len(table):
-        raise ValueError(f"{table.name} has a header but no dots")
-    return table
+def _by_number(
+    table: Table, owners: Column, sizes: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], int]:
+    """The rows by pattern and dot, and the number of each pattern's first dot."""
+    dots = table.integers("dot")
+    order, first = np.lexsort((dots, owners.codes)), min(int(dots.min()), 1)
+    expected = np.arange(len(table)) - np.repeat(np.cumsum(sizes) - sizes, sizes) + first
+    if (wrong := dots[order] != expected).any():
+        row, due = order[wrong.argmax()], expected[wrong.argmax()]
+        fault = f"has dot {dots[row]} twice" if dots[row] < due else f"has no dot {due}"
+        table.fail(row, f"stimulus {owners.values[owners.codes[row]]!r} {fault}")
+    return order, first

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -10,17 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.files.cells import Column, read_cells
+from analysis.files.codepages import is_guessed, looks_garbled
 from analysis.files.formulas import unguarded
 from analysis.files.layout import column_name, find_layout
 from analysis.files.numbers import doubtful_number, to_number
-from analysis.files.sources import Source, Upload, load
+from analysis.files.sources import ANY_TABLE, Limit, Notify, Source, Upload, load, log_notice
 from analysis.files.views import views_of
 
-__all__ = ["Column", "Source", "Table", "Upload", "read_table"]
+__all__ = ["Column", "Source", "Table", "TableFile", "Upload", "read_table"]
 
 MAX_NAME_LENGTH = 200
 MAX_WHOLE = 2**31 - 1
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Table:
     name: str
     columns: dict[str, Column]
     rows: NDArray[np.int32]
-    separator: str = ""
+    file: "TableFile"
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -56,15 +57,18 @@ class Table:
 
     def names(self, column: str, required: bool = True) -> Column:
         """Identifiers, trimmed, with accents composed, in order of first appearance."""
+        cells = self.columns[column]
+        self._check_code_page(column)
         self.refuse(column, _CONTROL.search, "holds a control character")
+        # An export may have added a size, a number and a version to a name.
+        longest = MAX_NAME_LENGTH * (2 if self.file.is_exported else 1)
         self.refuse(
             column,
-            lambda name: len(name) > MAX_NAME_LENGTH or (required and not name),
-            f"is longer than {MAX_NAME_LENGTH} characters",
+            lambda name: len(name) > longest or (required and not name),
+            f"is longer than {longest} characters",
         )
-        cells = self.columns[column]
         index: dict[str, int] = {}
-        cleaned = (unicodedata.normalize("NFC", value.strip()) for value in cells.values)
+        cleaned = (each if self.file.is_exported else _tidied(each) for each in cells.values)
         codes = np.array([index.setdefault(name, len(index)) for name in cleaned], np.int32)
         return Column(list(index), codes[cells.codes])
 
@@ -80,6 +84,17 @@ class Table:
         self.refuse(column, lambda text: to_number(text) > highest, f"is above {highest:,}")
         return values.astype(np.int32)[self.columns[column].codes]
 
+    def _check_code_page(self, column: str) -> None:
+        if not is_guessed(self.file.encoding):
+            return
+        remedy = "save the file as CSV UTF-8 or xlsx"
+        self.refuse(column, looks_garbled, f"is in an unknown encoding: {remedy}")
+        if name := next((each for each in self.columns[column].values if not each.isascii()), ""):
+            self.file.notify(
+                f"{self.name} is read as {self.file.encoding}, which gives the {column} {name!r}."
+                f" If that is misspelt, {remedy}."
+            )
+
     def _parsed(self, columns: Sequence[str]) -> dict[str, NDArray[np.float64]]:
         texts = {name: [each.strip() for each in self.columns[name].values] for name in columns}
         parsed = {name: np.array([to_number(each) for each in texts[name]]) for name in columns}
@@ -87,42 +102,84 @@ class Table:
             if np.isnan(parsed[name]).any():
                 self.refuse(name, lambda text: np.isnan(to_number(text)), "is not a plain number")
         together = [text for name in columns for text in texts[name]]
-        if doubt := doubtful_number(together, self.separator):
+        if doubt := doubtful_number(together, self.file.separator):
             for name in columns:
                 self.refuse(name, doubt[0].__eq__, doubt[1])
         return parsed
 
 
-def read_table(
-    source: Source, required: Sequence[str], optional: Sequence[str] = (), bare: bool = False
-) -> Table:
-    """The named columns of a file, wherever they are. Raise ValueError with the row and the cause.
+class TableFile:
+    """A file's table, found by its header, but not read yet.
 
-    With `bare`, a file of numbers without a header gives its first columns as the required ones.
+    It has the columns of one of `shapes`. With `bare`, a file of numbers without a header gives
+    its first columns as those.
     """
-    file = load(source)
-    if file.data.startswith(b"PAR1") and file.data.endswith(b"PAR1"):
-        from analysis.files.parquet import parquet_cells
 
-        return _without_gaps(file.name, parquet_cells(file, required, optional), 1, "")
-    layout = find_layout(file.name, views_of(file), required, optional, bare)
-    columns = {
+    def __init__(
+        self,
+        source: Source,
+        *shapes: Sequence[str],
+        bare: bool = False,
+        limit: Limit = ANY_TABLE,
+        notify: Notify = log_notice,
+    ) -> None:
+        file = load(source, limit.bytes)
+        self.is_exported, self.notify, self._limit = file.is_exported, notify, limit
+        self._cells: Callable[[Sequence[str]], dict[str, Column]]
+        if file.data.startswith(b"PAR1") and file.data.endswith(b"PAR1"):
+            from analysis.files.parquet import ParquetTable
+
+            stored = ParquetTable(file, limit)
+            if not any(set(shape) <= set(stored.names) for shape in shapes):
+                missing = next(name for name in shapes[0] if name not in stored.names)
+                raise ValueError(f"{file.name}: no column is named {missing!r}")
+            self.name, self.names, self._cells = file.name, stored.names, stored.cells
+            self.separator, self.encoding, self._skip = "", "", 0
+        else:
+            layout = find_layout(file.name, views_of(file, limit), shapes, bare)
+            self.name, self.names, self._skip = layout.view.name, layout.names, layout.skip
+            self.separator, self.encoding = layout.view.separator, layout.view.encoding
+            self._cells = lambda wanted: _unguarded(read_cells(layout, wanted, limit))
+
+    def read(self, columns: Iterable[str]) -> Table:
+        """Those of `columns` that the file has, without empty rows and repeated headers."""
+        wanted = [name for name in dict.fromkeys(columns) if name in self.names]
+        for name in wanted:
+            if self.names.count(name) > 1:
+                raise ValueError(
+                    f"{self.name}, row {self._skip or 1}: two columns are named {name!r}"
+                )
+        cells = self._cells(wanted)
+        kept = ~_everywhere(cells, lambda _, value: not value.strip())
+        kept &= ~_everywhere(cells, lambda column, value: column_name(value) == column)
+        if not kept.all():
+            cells = {name: column.take(kept) for name, column in cells.items()}
+        rows = np.arange(self._skip + 1, self._skip + 1 + len(kept), dtype=np.int32)[kept]
+        self._limit.check_rows(self.name, len(rows))
+        return Table(self.name, cells, rows, self)
+
+    def mention_unused(self, used: Container[str | None]) -> None:
+        unused = [repr(name) for name in self.names if name and name not in used]
+        if unused:
+            listed = ", ".join(unused[:10]) + (", …" if unused[10:] else "")
+            subject = f"columns {listed} are" if unused[1:] else f"column {listed} is"
+            self.notify(f"{self.name}: the {subject} not used.")
+
+
+def read_table(source: Source, required: Sequence[str], optional: Sequence[str] = ()) -> Table:
+    """The named columns of a file, wherever they are. Raise ValueError with the row and cause."""
+    return TableFile(source, required).read([*required, *optional])
+
+
+def _tidied(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def _unguarded(columns: dict[str, Column]) -> dict[str, Column]:
+    return {
         name: Column([unguarded(value) for value in cells.values], cells.codes)
-        for name, cells in read_cells(layout).items()
+        for name, cells in columns.items()
     }
-    return _without_gaps(layout.view.name, columns, layout.skip + 1, layout.view.separator)
-
-
-def _without_gaps(name: str, columns: dict[str, Column], first: int, separator: str) -> Table:
-    """Drop empty rows, and the header where joining files has repeated it."""
-    empty = _everywhere(columns, lambda _, value: not value.strip())
-    headers = _everywhere(columns, lambda column, value: column_name(value) == column)
-    kept = ~(empty | headers)
-    if not kept.all():
-        columns = {column: cells.take(kept) for column, cells in columns.items()}
-    return Table(
-        name, columns, np.arange(first, first + len(kept), dtype=np.int32)[kept], separator
-    )
 
 
 def _everywhere(columns: dict[str, Column], test: Callable[[str, str], bool]) -> NDArray[np.bool_]:

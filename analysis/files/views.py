@@ -5,18 +5,28 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 import chardet
 
-from analysis.files.sources import MAX_COLUMNS, MIB, Upload, check_size, damage_reported, open_zip
+from analysis.files.sources import (
+    MAX_COLUMNS,
+    MIB,
+    Limit,
+    Upload,
+    check_unpacked,
+    damage_reported,
+    open_zip,
+)
 
 Row = list[str]
 
-HEAD_ROWS = 200
-MAX_WORKBOOK_BYTES = 512 * MIB
-MAX_LINE_CHARACTERS = 16 * MIB
+# Small batches die young, which spares the garbage collector. The header is in the first.
+BATCH_ROWS = 200
+# Beyond the data, a file may have titles, comments and the empty end of a spreadsheet.
+SPARE_LINES = 50_000
+MAX_LINE_BYTES = 16 * MIB
 SEPARATORS = (";", "\t", "|", ",", " ")
 # Each further code page makes short Western names likelier to be taken for it.
 ENCODINGS = (
@@ -29,28 +39,22 @@ class View:
     name: str
     separator: str
     sheet: str
+    encoding: str
 
-    def rows(self, width: int = MAX_COLUMNS) -> Iterator[Row]:
-        """Every row, empty ones too. Cells past `width` may be left out."""
+    def batches(self, width: int = MAX_COLUMNS) -> Iterator[list[Row]]:
+        """Every row, empty ones too, `BATCH_ROWS` at a time. Cells past `width` may be left out."""
         raise NotImplementedError
 
     @cached_property
     def head(self) -> list[Row]:
-        """The first rows, without empty cells at their ends, as far as they can be read."""
+        """The first batch of rows, without empty cells at their ends, as far as it can be read."""
         found = []
-        try:
-            for row in islice(self.rows(), HEAD_ROWS):
-                cells = [cell.strip() for cell in row[:MAX_COLUMNS]]
-                while cells and not cells[-1]:
-                    cells.pop()
-                found.append(cells)
-        except _BrokenRow:
-            pass  # perhaps only under this separator; if not, reading the body reports it
+        for row in next(self.batches(), []):
+            cells = [cell.strip() for cell in row[:MAX_COLUMNS]]
+            while cells and not cells[-1]:
+                cells.pop()
+            found.append(cells)
         return found
-
-
-class _BrokenRow(ValueError):
-    pass
 
 
 @dataclass
@@ -61,29 +65,29 @@ class TextView(View):
     separator: str
     sheet: str = ""
 
-    def rows(self, width: int = MAX_COLUMNS) -> Iterator[Row]:
-        lines = self._lines()
-        if self.separator == " ":
-            lines = (line.replace("\t", " ").strip() for line in lines)
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-        count = 0
-        try:
-            for row in reader:
-                count += 1
-                yield row
-        except csv.Error as error:
-            cause = f"a quotation mark is unclosed or misplaced ({error})"
-            raise _BrokenRow(f"{self.name}, row {count + 1}: {cause}") from None
-        except UnicodeError:
-            raise ValueError(f"{self.name} mixes text encodings: save it as UTF-8") from None
-
-    def _lines(self) -> Iterator[str]:
+    def batches(self, width: int = MAX_COLUMNS) -> Iterator[list[Row]]:
         text = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
-        while line := text.readline(MAX_LINE_CHARACTERS):
-            if len(line) == MAX_LINE_CHARACTERS:
-                raise ValueError(f"{self.name} has a line of over {len(line):,} characters")
-            yield line
+        lines = map(_between_spaces, text) if self.separator == " " else text
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        for before in count(0, BATCH_ROWS):
+            batch: list[Row] = []
+            try:
+                batch.extend(islice(reader, BATCH_ROWS))
+            except csv.Error as error:
+                yield batch  # the fault may lie in the separator, which the rows so far show
+                cause = f"a quotation mark is unclosed or misplaced ({error})"
+                raise ValueError(f"{self.name}, row {before + len(batch) + 1}: {cause}") from None
+            except UnicodeError:
+                raise ValueError(f"{self.name} mixes text encodings: save it as UTF-8") from None
+            if not batch:
+                return
+            yield batch
+
+
+def _between_spaces(line: str) -> str:
+    line = line.replace("\t", " ").strip()
+    return line.replace('"', "") if line.startswith("#") else line  # a comment quotes freely
 
 
 @dataclass
@@ -92,20 +96,26 @@ class SheetView(View):
     sheet: str
     cells: Any
     separator: str = ""
+    encoding: str = ""
 
-    def rows(self, width: int = MAX_COLUMNS) -> Iterator[Row]:
+    def batches(self, width: int = MAX_COLUMNS) -> Iterator[list[Row]]:
         with damage_reported(self.name, "sheet"):
             self.cells.reset_dimensions()  # some programs state them wrongly
-            for row in self.cells.iter_rows(max_col=width, values_only=True):
-                yield ["" if cell is None else str(cell) for cell in row]
+            rows = self.cells.iter_rows(max_col=width, values_only=True)
+            while batch := list(islice(rows, BATCH_ROWS)):
+                yield [["" if cell is None else str(cell) for cell in row] for row in batch]
 
 
-def views_of(file: Upload) -> list[View]:
+def views_of(file: Upload, limit: Limit) -> list[View]:
     if file.data.startswith(b"PK\x03\x04"):
-        return _sheets(file)
-    encoding = chardet.detect(
-        file.data, max_bytes=len(file.data) + 1, include_encodings=ENCODINGS, compat_names=False
-    )["encoding"]
+        return _sheets(file, limit)
+    _check_lines(file, limit)
+    encoding = (
+        file.encoding
+        or chardet.detect(
+            file.data, max_bytes=len(file.data) + 1, include_encodings=ENCODINGS, compat_names=False
+        )["encoding"]
+    )
     if encoding is None:
         raise ValueError(
             f"{file.name} holds control characters or is not text: save it as CSV or xlsx"
@@ -113,11 +123,19 @@ def views_of(file: Upload) -> list[View]:
     return [TextView(file.name, file.data, encoding, separator) for separator in SEPARATORS]
 
 
-def _sheets(file: Upload) -> list[View]:
+def _check_lines(file: Upload, limit: Limit) -> None:
+    end = b"\n" if b"\n" in file.data else b"\r"
+    limit.check_rows(file.name, file.data.count(end) - SPARE_LINES)
+    for start in range(0, len(file.data) - MAX_LINE_BYTES + 1, MAX_LINE_BYTES):
+        if file.data.find(end, start, start + MAX_LINE_BYTES) < 0:
+            raise ValueError(f"{file.name} has a line of over {MAX_LINE_BYTES // MIB} MiB")
+
+
+def _sheets(file: Upload, limit: Limit) -> list[View]:
+    # XML is far slower to read than text.
+    check_unpacked(file.name, open_zip(file).infolist(), limit.bytes // 2)
     import openpyxl
 
-    unpacked = sum(member.file_size for member in open_zip(file).infolist())
-    check_size(f"{file.name}, unpacked,", unpacked, MAX_WORKBOOK_BYTES)
     with damage_reported(file.name, "xlsx workbook"):
         book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]

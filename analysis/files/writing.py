@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -14,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analysis.files.formulas import PLAIN_NUMBER, RISKY
+from analysis.files.formulas import CELL_ADDRESS, INERT, RISKY
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,11 +44,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def write_batches(file: IO[bytes], names: Sequence[str], batches: Iterable[Sequence[Any]]) -> None:
+def write_batches(
+    file: IO[bytes], names: Sequence[str], batches: Iterable[Sequence[Any]], for_excel: bool = True
+) -> None:
     """Write batches of Arrow columns, one at a time.
 
     Excel only reads UTF-8 after a byte-order mark, which some scripts trip over. So a file gets
-    one only if it has text beyond plain ASCII.
+    one only if it is `for_excel` and has text beyond plain ASCII.
     """
     is_plain = True
     with SpooledTemporaryFile(1 << 20) as body:
@@ -56,7 +59,7 @@ def write_batches(file: IO[bytes], names: Sequence[str], batches: Iterable[Seque
             is_plain = is_plain and not lines.translate(None, _PLAIN_ASCII)
             body.write(lines)
         body.seek(0)
-        file.write(b"" if is_plain else codecs.BOM_UTF8)
+        file.write(codecs.BOM_UTF8 if for_excel and not is_plain else b"")
         shutil.copyfileobj(body, file)
 
 
@@ -74,6 +77,8 @@ def _cells(column: Any) -> Any:
     if pa.types.is_dictionary(column.type):
         return _cells(column.dictionary_decode())
     cells = column.cast(pa.string()).fill_null("")
+    if pa.types.is_boolean(column.type):
+        return pc.ascii_upper(cells)  # the spelling that R, pandas and Excel all know
     if pa.types.is_timestamp(column.type):
         return pc.replace_substring(cells, " ", "T")
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
@@ -83,16 +88,19 @@ def _cells(column: Any) -> Any:
 
 
 def _as_text(cells: Any) -> Any:
-    risky = pc.and_not(
-        pc.match_substring_regex(cells, RISKY), pc.match_substring_regex(cells, PLAIN_NUMBER)
-    )
+    matches = partial(pc.match_substring_regex, cells)
+    risky = pc.and_not(matches(RISKY), pc.and_not(matches(INERT), matches(CELL_ADDRESS)))
     cells = pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells)
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(cells, _NEEDS_QUOTES), quoted, cells)
 
 
+def _spelt(value: object) -> str:
+    return str(value).upper() if isinstance(value, bool | np.bool_) else str(value)
+
+
 def _from_series(series: "pd.Series[Any]") -> Any:
     if series.dtype == object:
-        series = series.map(str, na_action="ignore")
+        series = series.map(_spelt, na_action="ignore")
     column = pa.array(series, from_pandas=True)
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grouping import Nesting, Prediction, canonical
-from grouping.labels import from_groups, to_groups
+from grouping.labels import from_components, from_groups, to_groups
 
 
 def plain_canonical(labels):
@@ -12,7 +12,7 @@ def plain_canonical(labels):
     return [groups.index(x) + 1 if x in groups else 0 for x in labels]
 
 
-@given(st.lists(st.lists(st.integers(-2, 5), min_size=7, max_size=7), min_size=1, max_size=4))
+@given(st.lists(st.lists(st.integers(0, 5), min_size=7, max_size=7), min_size=1, max_size=4))
 def test_canonical_numbers_groups_by_their_first_dot(rows):
     assert canonical(rows).tolist() == [plain_canonical(row) for row in rows]
 
@@ -20,6 +20,18 @@ def test_canonical_numbers_groups_by_their_first_dot(rows):
 @given(st.lists(st.integers(0, 5), min_size=1, max_size=12))
 def test_groups_and_labels_convert_both_ways(labels):
     assert from_groups(to_groups(labels)[::-1], len(labels)) == plain_canonical(labels)
+
+
+def test_labels_as_scikit_learn_writes_them():
+    assert canonical([0, 0, 0, 1, 1, 1, -1, -1]).tolist() == [1, 1, 1, 2, 2, 2, 0, 0]
+    assert canonical([[0, 0, -1, -1], [0, 0, 1, 1]]).tolist() == [[1, 1, 0, 0], [1, 1, 2, 2]]
+    assert to_groups([-2.0, -2.0, 0.0, 0.0, -1.0]) == [[2, 3]]
+    assert from_components([0, 0, -2, -2]).tolist() == [1, 1, 0, 0]
+
+
+@given(st.lists(st.integers(0, 5), max_size=12))
+def test_numbering_from_0_with_noise_is_the_same_grouping(labels):
+    assert canonical(np.subtract([*labels, 0], 1)).tolist() == plain_canonical([*labels, 0])
 
 
 def test_a_single_circled_dot_is_a_stray():

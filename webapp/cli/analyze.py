@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from webapp.cli.group import weights_option
-from webapp.cli.options import FILE, parse_grid
+from webapp.cli.options import parse_grid, show_notice, table_options
 
 
 @contextmanager
@@ -31,8 +31,7 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 @click.argument(
     "export", metavar="[EXPORT_DIR]", required=False, type=click.Path(path_type=Path, exists=True)
 )
-@click.option("--stimuli", type=FILE, help="A table of stimulus, dot, x and y.")
-@click.option("--responses", type=FILE, help="A table of participant, stimulus, dot and group.")
+@table_options
 @click.option(
     "--out",
     required=True,
@@ -50,7 +49,9 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 def analyze(
     export: Path | None,
     stimuli: Path | None,
-    responses: Path | None,
+    responses: tuple[Path, ...],
+    stray_label: str | None,
+    missing_as_stray: bool,
     out: Path,
     grid: tuple[int, int] | None,
     seed: int,
@@ -60,25 +61,32 @@ def analyze(
     if bool(stimuli) != bool(responses) or bool(export) == bool(stimuli):
         raise click.UsageError("give either an export's folder, or both --stimuli and --responses")
     import grouping
-    from analysis.files.datasets import read_dataset, read_export
+    from analysis.files.datasets import Reading, read_dataset, read_export
     from analysis.files.packages import DESCRIPTOR
+    from analysis.files.strays import Strays
     from analysis.leaderboard import answered_patterns
     from analysis.predictions import predict_dataset
     from analysis.report import build_report
+    from analysis.skips import grid_notices
     from webapp.report_files import write_report
 
     if (out / DESCRIPTOR).exists():
         raise click.UsageError(
             f"{out} is an export, with a scores.csv of its own: choose another --out"
         )
+    reading = Reading(Strays(stray_label, missing_as_stray), notify=show_notice)
     dataset = (
-        read_dataset(stimuli, responses) if stimuli and responses else read_export(export or "")
+        read_dataset(stimuli, responses, reading=reading)
+        if stimuli
+        else read_export(export or "", reading)
     )
     if grid:
         dataset = replace(dataset, options=replace(dataset.options, grid=grid))
     if weights is not None:
         grouping.predict("cohesion", [[0, 0]], weights=weights)  # refuses bad ones at once
         dataset = replace(dataset, options=replace(dataset.options, weights=weights))
+    for notice in grid_notices(dataset):
+        show_notice(notice)
     out.mkdir(parents=True, exist_ok=True)  # before the long work, in case it is refused
     with _progress_bar("Models") as advance:
         predictions = predict_dataset(
@@ -89,7 +97,7 @@ def analyze(
     with _progress_bar("Files") as advance:
         write_report(report, out, advance)
     for notice in report.notices:
-        click.echo(notice, err=True)
+        show_notice(notice)
     click.echo(f"Wrote {out / 'report.html'}, with scores.csv, tables and figures beside it.")
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webapp.cli.options import FILE, PEOPLE
+from webapp.cli.options import PEOPLE, show_notice, table_options
 from webapp.cli.storage import data_option, stored_studies
 
 if TYPE_CHECKING:
@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("export", required=False, type=click.Path(exists=True, path_type=Path))
-@click.option("--stimuli", type=FILE, help="A file with the columns stimulus, dot, x, y.")
-@click.option("--responses", type=FILE, help="A file with participant, stimulus, dot, group.")
+@table_options
 @click.option("--study", "slug", metavar="SLUG", help="A stored study.")
 @click.option(
     "--people",
@@ -45,7 +44,9 @@ if TYPE_CHECKING:
 def fit(
     export: Path | None,
     stimuli: Path | None,
-    responses: Path | None,
+    responses: tuple[Path, ...],
+    stray_label: str | None,
+    missing_as_stray: bool,
     slug: str | None,
     people: str,
     out: Path,
@@ -62,16 +63,18 @@ def fit(
 
     from tqdm import tqdm
 
-    from analysis.files.datasets import read_dataset, read_export
+    from analysis.files.datasets import Reading, read_dataset, read_export
+    from analysis.files.strays import Strays
     from analysis.files.writing import replacing
     from analysis.planning import fitting
     from analysis.planning.summary import summarise
     from grouping.cohesion.weights import to_json
 
-    if stimuli and responses:
-        dataset = read_dataset(stimuli, responses)
+    reading = Reading(Strays(stray_label, missing_as_stray), notify=show_notice)
+    if stimuli:
+        dataset = read_dataset(stimuli, responses, reading=reading)
     else:
-        dataset = read_export(export) if export else _stored(str(slug), people, data)
+        dataset = read_export(export, reading) if export else _stored(str(slug), people, data)
     out.parent.mkdir(parents=True, exist_ok=True)
     bar = tqdm(total=1, bar_format="Fitting {percentage:3.0f}% {bar}", leave=False, disable=None)
     with replacing(out) as file, bar:
@@ -98,8 +101,10 @@ def _command() -> str:
     """This command with the options that decide the weights, and files without their folders."""
     context, words = click.get_current_context(), ["dotlab", "fit"]
     for parameter in context.command.params:
-        value = context.params[str(parameter.name)]
-        if value and value != parameter.default and parameter.name not in ("credit", "data"):
+        given = context.params[str(parameter.name)]
+        if given in (None, False, parameter.default) or parameter.name in ("credit", "data"):
+            continue
+        for value in given if parameter.multiple else [given]:
             words += parameter.opts if isinstance(parameter, click.Option) else []
             words += [] if value is True else [value.name if isinstance(value, Path) else value]
     return shlex.join(map(str, words))

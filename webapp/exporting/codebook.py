@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from analysis.credit import SINGLE_GUESSES
+
 Type = Literal["string", "integer", "number", "boolean", "datetime"]
 
 
@@ -57,6 +59,13 @@ MEASURES = (
     Field("exposure_frames", "integer", "The same, in frames."),
     Field("hidden_ms", "number", "How long the page was in the background."),
     Field("untrusted_events", "integer", "Input events that came from a script."),
+    Field("reloads", "integer", "How often the page was loaded again during the trial."),
+    Field(
+        "spoilt",
+        "string",
+        "Why a timed showing did not go as designed: reloaded, hidden, covered, resized or"
+        " mistimed. Such a trial is in no other table and no result.",
+    ),
 )
 # What it reports at entry, under the names in `DeviceFacts`.
 DEVICE = (
@@ -109,24 +118,29 @@ TRIALS = Schema("trials", "How each trial went, attention checks included.", 2, 
     Field("trial", "integer", "Its place in the person's order, from 0, without practice."),
     _STIMULUS,
     _PRESENTATION,
-    Field("check_passed", "boolean", "For an attention check only: whether it was passed."),
+    Field("check_passed", "boolean", "Whether an attention check was passed; empty if spoilt."),
     Field("mirrored", "boolean", "Whether the pattern was mirrored left to right."),
     Field("rotation", "integer", "Degrees it was then turned clockwise. Data are turned back."),
     Field("answer", "string", "JSON: circled sets of dots, single ones too, a count or roles."),
     Field("strokes", "integer", "How many strokes were drawn: see strokes.jsonl."),
     Field("saved_at", "datetime", "When the server stored it (UTC)."),
     *MEASURES,
+    Field("is_check", "boolean", "Whether it is an attention check."),
 ))  # fmt: skip
+# Exports of release 0.1.0 lack these columns.
+ADDED_LATER = ("reloads", "spoilt", "is_check")
 QUESTIONNAIRE = Schema("questionnaire", "The answers to the study's questions.", 2, (
     _PARTICIPANT,
     Field("question", "string", "The question's name: its wording is in study.json."),
     Field("reply", "string", "As given; empty if it was skipped."),
 ))  # fmt: skip
 SCORES = Schema("scores", "How well each model predicts the answers, as means over them.", 1, (
-    Field("model", "string", "The model, or panel for how well people predict each other."),
+    Field("model", "string", "The model, or panel for how well people predict each other."
+          " voronoi-1987 is Tuceryan and Ahuja's model; voronoi is dotlab's extension of it, and"
+          " cohesion and marr are dotlab's too."),
     Field("exact_match", "number", "The share of groupings that are among its candidates."),
     Field("best_ari", "number", "The adjusted Rand index (ARI) with its closest candidate."),
-    Field("single_ari", "number", "The ARI with its single guess."),
+    Field("single_ari", "number", f"The ARI with its single guess. {SINGLE_GUESSES}"),
     Field("judgments", "integer", "How many groupings the row is based on."),
     Field("count_match", "number", "The share of counts that its single guess gives."),
     Field("count_error", "number", "By how many groups that guess is off."),

@@ -16,7 +16,7 @@ from webapp.exporting import codebook
 from webapp.exporting.codebook import Schema
 from webapp.exporting.scope import Scope
 from webapp.storage import db
-from webapp.storage.models import Study, Version
+from webapp.storage.models import Stimulus, Study, Version
 from webapp.studies import design_of
 
 STUDY_FILE = "study.json"
@@ -46,18 +46,30 @@ def as_json(value: object) -> str:
 def study_versions(study: Study) -> dict[str, Any]:
     """Given patterns are left to the stimuli table, and how people are paid stays private."""
     versions = select(Version).filter_by(study_id=study.id).order_by(Version.number)
-    described = []
+    stored = select(Stimulus.id, Stimulus.name).filter_by(study_id=study.id)
+    names, described = dict(db.session.execute(stored).all()), []
     for each in db.session.scalars(versions).all():
-        definition = design_of(each).definition.to_public_dict()
+        design = design_of(each)
+        definition = design.definition.to_public_dict()
         for stimulus_set in definition["stimuli"]:
             stimulus_set["patterns"] = list(stimulus_set["patterns"])
         created = datetime.fromtimestamp(each.created_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        described.append({"version": each.number, "created_at": created, "definition": definition})
+        shown = [names[key] for key, item in design.items.items() if item.purpose == "trial"]
+        described.append(
+            {
+                "version": each.number,
+                "created_at": created,
+                "counted_with": each.cohort,
+                "definition": definition,
+                "stimuli": shown,
+            }
+        )
     return {"versions": described}
 
 
 def descriptor(about: About, resources: list[dict[str, Any]]) -> dict[str, Any]:
     return {
+        "$schema": "https://datapackage.org/profiles/2.0/datapackage.json",
         "name": about.slug,
         "title": about.title,
         "description": about.summary,
@@ -106,7 +118,8 @@ def codebook_text(about: About, tables: dict[str, Schema]) -> str:
         f"# Codebook: {_literal(about.title)}",
         about.coverage,
         "In CSV files, text that a spreadsheet would run as a formula has an apostrophe before it."
-        f" {STUDY_FILE} holds each version of the study's definition.",
+        f" {STUDY_FILE} holds each version of the study's definition, with the stimuli that it"
+        " showed, and the first version that its participants are `counted_with`.",
         *(part for path, schema in tables.items() for part in _table_text(path, schema)),
         f"## {codebook.STROKES_FILE}",
         codebook.STROKES_DESCRIPTION,
@@ -116,7 +129,7 @@ def codebook_text(about: About, tables: dict[str, Schema]) -> str:
 
 def _table_text(path: str, schema: Schema) -> Iterator[str]:
     yield f"## {path}"
-    yield f"{schema.description} One row for each {', '.join(schema.key)}."
+    yield f"{_literal(schema.description)} One row for each {', '.join(schema.key)}."
     rows = [f"| `{field.name}` | {field.type} | {field.description} |" for field in schema.fields]
     yield "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows])
 

@@ -19,6 +19,15 @@ from webapp.storage.models import Study
 from webapp.studies import design_of
 
 WORKBOOK_FILE = "tables.xlsx"
+# Told only their extensions, validators would check these files as if each were one plain table.
+_FORMATS = {
+    ".jsonl": {"format": "json-lines", "mediatype": "application/jsonl"},
+    ".parquet": {"format": "apache-parquet", "mediatype": "application/vnd.apache.parquet"},
+    ".xlsx": {
+        "format": "office-open-xml",
+        "mediatype": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    },
+}
 
 
 def export_study(study: Study, scope: Scope, form: str, destination: Destination) -> int:
@@ -71,7 +80,9 @@ def _write_table(destination: Destination, table: Spool, form: str) -> str:
                 for batch in table.batches():
                     writer.write_batch(batch)
         else:
-            write_batches(file, table.schema.names, (each.columns for each in table.batches()))
+            batches = (each.columns for each in table.batches())
+            # Psych-DS takes a byte-order mark for part of the first column's name.
+            write_batches(file, table.schema.names, batches, for_excel=form != "psych-ds")
     return path
 
 
@@ -96,11 +107,12 @@ def _describe(
 
 
 def _resource(path: str, schema: codebook.Schema | None) -> dict[str, Any]:
+    form = _FORMATS.get(PurePosixPath(path).suffix, {})
     if schema is None:
-        return {"name": PurePosixPath(path).stem, "type": "file", "path": path}
+        return {"name": PurePosixPath(path).stem, "path": path} | form
     resource = {"name": schema.name, "path": path, "description": schema.description}
     if path.endswith(".parquet"):
-        return resource | {"type": "file"}  # it carries its own types
+        return resource | form  # it carries its own types
     return resource | {
         "type": "table",
         "format": "csv",

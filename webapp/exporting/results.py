@@ -11,6 +11,7 @@ import pyarrow as pa
 from analysis.consensus import by_frequency, consensus, consensus_roles, pattern_agreement
 from analysis.dataset import Dataset, Pattern
 from analysis.leaderboard import TASKS, Scored, Task, score_task, scores_table, tabulate
+from analysis.skips import skip_notices
 from grouping import ROLES
 from webapp.exporting import codebook
 from webapp.exporting.spool import Spool
@@ -31,18 +32,25 @@ def result_tables(dataset: Dataset) -> Iterator[Spool]:
 
 
 def _scores(dataset: Dataset) -> Spool:
-    table = _scores_by_pattern(dataset).round(DECIMALS)
+    skipped: dict[str, dict[str, str]] = {}
+    table = _scores_by_pattern(dataset, skipped).round(DECIMALS)
+    description = " ".join([codebook.SCORES.description, *skip_notices(skipped)])
     fields = tuple(field for field in codebook.SCORES.fields if field.name in table)
     columns = [table[field.name].tolist() for field in fields]
-    return Spool(replace(codebook.SCORES, fields=fields), [columns])
+    return Spool(replace(codebook.SCORES, description=description, fields=fields), [columns])
 
 
-def _scores_by_pattern(dataset: Dataset) -> pd.DataFrame:
-    """`scores_table`, holding only one pattern's predictions and single scores at a time."""
+def _scores_by_pattern(dataset: Dataset, skipped: dict[str, dict[str, str]]) -> pd.DataFrame:
+    """`scores_table`, holding only one pattern's predictions and single scores at a time.
+
+    `skipped` receives, by pattern and model, the reason why there is no prediction.
+    """
     parts: dict[Task, list[Scored]] = {task: [] for task in TASKS}
     for pattern in dataset.patterns:
         alone = replace(dataset, patterns=[pattern])
         predictions = dataset_predictions(alone)
+        found = predictions[pattern.name].items()
+        skipped[pattern.name] = {model: why for model, why in found if isinstance(why, str)}
         for task in TASKS:
             scored = score_task(task, alone, predictions)
             parts[task].append(replace(scored, values=scored.values[:0].copy()))

@@ -59,23 +59,33 @@ def _rows(study: Study, scope: Scope, strokes: IO[bytes]) -> Iterator[tuple[Any,
             trials_of, {"person": key}
         ).all():
             step = plan[position] if position < len(plan) else Step(stimulus_id, 0)
-            body = RawBody() if stored is None else _decode(zlib.decompress(stored))
+            body = _unpacked(stored)
             if body.strokes or body.actions:
                 lines.append(_strokes_line(pseudonym, position, body))
+            given = _given(body, answer, task)
             yield (
                 pseudonym,
                 position,
                 names[stimulus_id],
                 presentation,
-                _passed(person, stimulus_id, answer) if step.is_check else None,
+                _passed(person, stimulus_id, answer) if step.is_check and answer else None,
                 step.mirrored,
                 step.rotation,
-                _encode(_given(body, answer, task)),
+                None if given is None else _encode(given),
                 len(body.strokes),
                 milliseconds(saved_at),
                 *_measures(body),
+                step.is_check,
             )
         strokes.write(b"".join(lines))
+
+
+def _unpacked(stored: bytes | None) -> RawBody:
+    """A body that cannot be decoded costs the trial its details, but not its answer."""
+    try:
+        return RawBody() if stored is None else _decode(zlib.decompress(stored))
+    except (ValueError, msgspec.DecodeError, RecursionError, zlib.error):
+        return RawBody()
 
 
 def _strokes_line(pseudonym: str, position: int, body: RawBody) -> bytes:
@@ -95,8 +105,8 @@ def _passed(person: Row[Any], stimulus_id: int, answer: bytes) -> bool:
 
 
 def _given(body: RawBody, answer: bytes, task: Task) -> Any:
-    """The answer as it was sent. Imported trials have only the stored one."""
-    if (sent := getattr(body, ANSWER_FIELDS[task])) is not None:
+    """The answer as it was sent, if any. Imported trials have only the stored one."""
+    if (sent := getattr(body, ANSWER_FIELDS[task])) is not None or not answer:
         return sent
     values = unpack_answers([answer], task)[0]
     if task == "lasso":

@@ -1,105 +1,181 @@
-"""The definition of an imported study: the exported one if there is one, with given patterns."""
+"""The versions of an imported study: an export's own, or one that is made up for outside data."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import msgspec
 
-from analysis.dataset import Dataset, Pattern
-from analysis.files.packages import Package
-from analysis.files.tables import read_table
+from analysis.dataset import Dataset
+from analysis.files.packages import MAX_DESCRIPTOR_BYTES, Package
+from grouping.points import Points
 from webapp.definition import Definition, parse_definition
-from webapp.definition.stimuli import MAX_DOTS
+from webapp.definition.patterns import StudyPattern, study_patterns
+from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
 from webapp.definition.study import MAX_TRIALS
 from webapp.exporting.metadata import STUDY_FILE
+from webapp.importing.answers import TASKS
 
 MOST_CONDITIONS = 50
-Field = tuple[float, float] | None
+ADDED_SET = "imported"
+_STAND_IN = [(0, 0)]
 
 
-class _Version(msgspec.Struct):
+class ExportedVersion(msgspec.Struct):
+    """An entry of study.json. Release 0.1.0 wrote neither `counted_with` nor `stimuli`."""
+
+    version: int
+    created_at: datetime
     definition: dict[str, Any]
+    counted_with: int = 1
+    stimuli: list[str] = []
 
 
 class _StudyFile(msgspec.Struct):
-    versions: list[_Version]
+    versions: list[ExportedVersion]
 
 
-def exported_definitions(package: Package | None) -> list[Definition]:
-    """Oldest first. Each has a stand-in for its stimuli, which the tables hold."""
-    if package is None or not package.descriptor.dotlab.version or not package.has(STUDY_FILE):
+@dataclass(frozen=True)
+class NewVersion:
+    number: int
+    cohort: int
+    created_at: datetime | None
+    definition: Definition
+    patterns: list[StudyPattern]
+
+
+def exported_versions(package: Package | None) -> list[ExportedVersion]:
+    """Oldest first."""
+    if package is None or not package.is_export or not package.has(STUDY_FILE):
         return []
+    data = package.read(STUDY_FILE, 4 * MAX_DESCRIPTOR_BYTES).data
     try:
-        versions = msgspec.json.decode(package.read(STUDY_FILE).data, type=_StudyFile).versions
-        stand_in = {"stimuli": [{"name": "none", "patterns": {"none": [(0, 0)]}}]}
-        return [Definition.model_validate(each.definition | stand_in) for each in versions]
+        versions = msgspec.json.decode(data, type=_StudyFile).versions
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise ValueError(f"{STUDY_FILE}: {error}") from None
+    if [each.version for each in versions] != list(range(1, len(versions) + 1)):
+        raise ValueError(f"{STUDY_FILE}: the versions must count up from 1")
+    return versions
 
 
-def imported_definition(
-    title: str, dataset: Dataset, exported: list[Definition], package: Package | None
-) -> Definition:
-    """All versions become one, with the settings of the last."""
-    sets = _stimulus_sets(dataset.patterns, _sets_and_fields(package))
-    settings: dict[str, Any] = exported[-1].to_public_dict() if exported else {"practice_trials": 0}
-    settings |= {"title": title, "stimuli": sets, "grid": dataset.options.grid, "target": None}
-    settings["conditions"] = _conditions(settings.get("conditions", []), dataset, sets)
-    if exported:
-        settings["attention"]["checks"] = max(each.attention.checks for each in exported)
-    presentations = exported[-1].repeats.presentations if exported else 1
-    if len(dataset.patterns) * presentations > MAX_TRIALS and not settings.get("annotation"):
-        settings |= {"annotation": {}, "conditions": [], "order": "random"}
-    if settings.get("annotation"):
-        settings["conditions"] = []
-    return parse_definition(settings, any_grid=True)
+def outside_version(title: str, dataset: Dataset) -> NewVersion:
+    tasks = (
+        task for kind, task in TASKS.items() if any(getattr(p, kind) for p in dataset.patterns)
+    )
+    patterns = {each.name: each.points.tolist() for each in dataset.patterns}
+    settings: dict[str, Any] = {
+        "title": title,
+        "task": next(tasks, "lasso"),
+        "stimuli": [{"name": ADDED_SET, "patterns": patterns}],
+        "practice_trials": 0,
+        "grid": dataset.options.grid,
+    }
+    if len(patterns) > MAX_TRIALS:
+        settings["annotation"] = {}
+    else:
+        names = sorted(set(dataset.conditions) - {""})[:MOST_CONDITIONS]
+        settings["conditions"] = [{"name": name} for name in names]
+    definition = parse_definition(settings, any_grid=True)
+    return NewVersion(1, 1, None, definition, study_patterns(definition))
 
 
-def _sets_and_fields(package: Package | None) -> dict[str, tuple[str, Field]]:
-    file = package.table("patterns") if package and package.descriptor.dotlab.version else None
-    if file is None:
-        return {}
-    table = read_table(file, ("stimulus", "set", "left", "top", "width", "height"))
-    boxes = table.numbers("left", "top", "width", "height").tolist()
+def restored_versions(
+    title: str, dataset: Dataset, exported: list[ExportedVersion], seen: Mapping[int, Set[str]]
+) -> Iterator[NewVersion]:
+    """Each version with its dots from the tables. `seen` has the stimuli that its people answered.
+
+    Stimuli that were added to the tables by hand join the last version, and any that showed them.
+    """
+    points = {each.name: each.points for each in dataset.patterns}
+    unplaced = set(points)
+    for each in exported:
+        is_last = each is exported[-1]
+        changes = {"title": title, "grid": dataset.options.grid} if is_last else {}
+        try:
+            sets = _listed_sets(each.definition)
+            known = _StoredNames(points.keys(), each, seen[each.version])
+            members = {name: known.of(own) for name, own in sets.items()}
+            placed = {stored for own in members.values() for stored in own.values()}
+            unplaced -= placed
+            added = (seen[each.version] - placed) | (unplaced if is_last else set())
+            definition, patterns = _with_dots(each.definition | changes, members, added, points)
+        except ValueError as error:
+            raise ValueError(f"{STUDY_FILE}, version {each.version}: {error}") from None
+        cohort = min(max(each.counted_with, 1), each.version)
+        yield NewVersion(each.version, cohort, each.created_at, definition, patterns)
+
+
+def _listed_sets(settings: dict[str, Any]) -> dict[str, list[str]]:
+    """By set, the names that the definition gives its patterns."""
+    try:
+        sets = [
+            each | {"patterns": dict.fromkeys(each["patterns"], _STAND_IN)}
+            for each in settings["stimuli"]
+        ]
+    except (KeyError, TypeError):
+        raise ValueError("each set under stimuli must list its patterns by name") from None
     return {
-        name: (set_name, (width, height) if left == top == 0 else None)
-        for name, set_name, (left, top, width, height) in zip(
-            table.names("stimulus").tolist(), table.names("set").tolist(), boxes, strict=True
-        )
+        each.name: _own_names(each)
+        for each in Definition.model_validate(settings | {"stimuli": sets}).stimuli
     }
 
 
-def _stimulus_sets(patterns: list[Pattern], known: dict[str, tuple[str, Field]]) -> list[Any]:
-    members: dict[str, list[Pattern]] = defaultdict(list)
-    for pattern in patterns:
-        if len(pattern.points) > MAX_DOTS:
-            size = f"{len(pattern.points):,} dots, and a study takes up to {MAX_DOTS:,}"
-            raise ValueError(f"stimulus {pattern.name!r} has {size}")
-        members[known.get(pattern.name, ("imported",))[0]].append(pattern)
-    return [
-        {
-            "name": name,
-            "field": _shared_field(own, {known.get(each.name, ("", None))[1] for each in own}),
-            "patterns": {each.name: each.points.tolist() for each in own},
-        }
-        for name, own in members.items()
+def _own_names(source: StimulusSet) -> list[str]:
+    numbers = range(1, source.count + 1)
+    generated = [f"{source.name}-{dots}-{number}" for number in numbers for dots in source.dots]
+    return generated if source.generator else list(source.patterns)
+
+
+class _StoredNames:
+    """Finds a version's patterns in the tables, where new dots for NAME are called NAME@vN."""
+
+    def __init__(self, stored: Set[str], version: ExportedVersion, seen: Set[str]) -> None:
+        self._stored, self._shown = stored, seen | set(version.stimuli)
+        self._renamed: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for name in stored:
+            found = re.fullmatch(r"(.*?)(@v(\d+))\2*", name, re.DOTALL)
+            if found and int(found[3]) <= version.version:
+                self._renamed[found[1]].append((int(found[3]), name))
+
+    def of(self, own_names: list[str]) -> dict[str, str]:
+        """The one that is known to have been shown, or else the latest."""
+        found, own = {}, set(own_names)
+        for name in own_names:
+            choices = [each for each in self._renamed[name] if each[1] not in own]
+            if choices := choices + [(0, name)] * (name in self._stored):
+                found[name] = max(choices, key=lambda each: (each[1] in self._shown, each))[1]
+        return found
+
+
+def _with_dots(
+    settings: dict[str, Any],
+    members: dict[str, dict[str, str]],
+    added: Set[str],
+    points: Mapping[str, Points],
+) -> tuple[Definition, list[StudyPattern]]:
+    """`members` maps, by set, the definition's names to those of the tables."""
+    sets = [each for each in settings["stimuli"] if members.get(each["name"])]
+    if added:
+        name = ADDED_SET + "+" * sum(each.startswith(ADDED_SET) for each in members)
+        members = members | {name: {each: each for each in sorted(added)}}
+        sets.append({"name": name})
+
+    def dots(name: str) -> dict[str, Any]:
+        return {own: points[stored].tolist() for own, stored in members[name].items()}
+
+    filled = [
+        each | {"patterns": {} if each.get("generator") else dots(each["name"])} for each in sets
     ]
+    definition = Definition.model_validate(settings | {"stimuli": filled})
 
+    def as_shown(source: StimulusSet) -> StimulusSet:
+        """The tables are the record: a generator may give other dots in another release."""
+        patterns = {stored: points[stored] for stored in members[source.name].values()}
+        field = source.field or (DEFAULT_FIELD if source.generator else None)
+        return source.model_copy(update={"generator": None, "patterns": patterns, "field": field})
 
-def _shared_field(patterns: list[Pattern], fields: set[Field]) -> Field:
-    field = fields.pop()
-    if fields or field is None or not 1 <= min(field) <= max(field) <= 100_000:
-        return None
-    inside = all(((each.points >= 0) & (each.points <= field)).all() for each in patterns)
-    return field if inside else None
-
-
-def _conditions(listed: list[Any], dataset: Dataset, sets: list[Any]) -> list[Any]:
-    names = {each["name"] for each in sets}
-    conditions = {
-        each["name"]: each | {"stimuli": [name for name in each["stimuli"] if name in names]}
-        for each in listed
-    }
-    for name in sorted(set(dataset.conditions) - {""}):
-        conditions.setdefault(name, {"name": name})
-    return list(conditions.values())[:MOST_CONDITIONS]
+    shown = definition.model_copy(update={"stimuli": list(map(as_shown, definition.stimuli))})
+    return definition, study_patterns(shown)

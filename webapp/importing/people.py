@@ -4,30 +4,37 @@ The data set decides what was answered. An export's other tables add order, time
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import msgspec
-import numpy as np
 
-from analysis.dataset import Answers, Dataset
+from analysis.dataset import Dataset
 from analysis.files.numbers import is_number, to_number
 from analysis.files.packages import Package
-from webapp.definition import Definition
 from webapp.exporting import codebook
+from webapp.exporting.metadata import STUDY_FILE
 from webapp.exporting.trials import ANSWER_FIELDS
+from webapp.importing.answers import AnswerIndex, Given
 from webapp.importing.records import Drawing, Drawings, Record, Records, checked_body
 from webapp.participation.answers import answer_values, pack_answer, pack_body
 from webapp.participation.plans import Step, encode_plan
 from webapp.storage.models import Kind, Purpose, Task, now
 
 MAX_POSITION = 100_000
-TASKS: dict[str, Task] = {"groupings": "lasso", "counts": "count", "roles": "roles"}
 # By purpose and name: a stimulus's id and its number of dots.
 Stimuli = dict[tuple[Purpose, str], tuple[int, int]]
-# By stimulus and presentation: a packed answer.
-Given = dict[tuple[str, int], bytes]
+
+
+@dataclass(frozen=True)
+class Target:
+    """A stored version, as far as the rows of its participants depend on it."""
+
+    id: int
+    stimuli: Stimuli
+    numeric_questions: set[str]
 
 
 @dataclass(frozen=True)
@@ -37,72 +44,56 @@ class Person:
 
 
 class People:
-    def __init__(
-        self, dataset: Dataset, package: Package | None, exported: list[Definition]
-    ) -> None:
-        self._answers, self._package = _AnswerIndex(dataset), package
+    def __init__(self, dataset: Dataset, package: Package | None, version_count: int) -> None:
+        self._answers, self._package = AnswerIndex(dataset), package
         self._conditions = dict(zip(dataset.people, dataset.conditions, strict=False))
         self._listing = Records(package, codebook.PARTICIPANTS)
         self._trials = Records(package, codebook.TRIALS)
         self._replies = Records(package, codebook.QUESTIONNAIRE)
-        self._numeric = {
-            q.name for each in exported for q in each.questionnaire if q.kind == "number"
-        }
+        self._version_count = version_count
         self.names = sorted({*dataset.people, *self._listing.people})
 
-    def rows(self, stimuli: Stimuli) -> Iterator[Person]:
+    def stimuli_by_version(self) -> Mapping[int, set[str]]:
+        seen: dict[int, set[str]] = defaultdict(set)
+        for name in self.names:
+            seen[self._version(self._facts(name))] |= self._answers.stimuli_of(name)
+        return seen
+
+    def rows(self, versions: Mapping[int, Target]) -> Iterator[Person]:
         drawings, started = Drawings(self._package), now()
         for number, name in enumerate(self.names, start=_first_number(self.names)):
-            facts = next(iter(self._listing.of(name)), {})
+            facts = self._facts(name)
+            version = versions[self._version(facts)]
             task, given = self._answers.of(name)
             task = task or _one_of(facts, "task", get_args(Task))
-            trials = _Trials(task, stimuli, started)
+            trials = _Trials(task, version.stimuli, started)
             trials.add_recorded(self._trials.of(name), given, drawings.of(name))
             trials.add_rest(given)
+            replies = self._replies.of(name)
             participant = _participant(facts, trials, started) | {
+                "version_id": version.id,
                 "number": number,
                 "pseudonym": name,
                 "condition": facts.get("condition") or self._conditions.get(name, ""),
-                "answers": {each["question"]: self._reply(each) for each in self._replies.of(name)},
+                "answers": {each["question"]: _reply(each, version) for each in replies},
             }
             yield Person(participant, trials.rows)
 
-    def _reply(self, record: Record) -> str | float | None:
-        reply: str | None = record["reply"]
-        if reply and record["question"] in self._numeric and is_number(reply):
-            return to_number(reply)
-        return reply
+    def _facts(self, name: str) -> Record:
+        return next(iter(self._listing.of(name)), {})
+
+    def _version(self, facts: Record) -> int:
+        number: int = facts.get("version") or self._version_count
+        if number > self._version_count:
+            raise ValueError(f"{facts['place']}: {STUDY_FILE} has no version {number}")
+        return number
 
 
-class _AnswerIndex:
-    """A data set's answers by person, without a Python object for each."""
-
-    def __init__(self, dataset: Dataset) -> None:
-        self._lists: list[tuple[str, Task, Answers]] = [
-            (pattern.name, task, getattr(pattern, kind))
-            for pattern in dataset.patterns
-            for kind, task in TASKS.items()
-        ]
-        sizes = [len(answers) for _, _, answers in self._lists]
-        person = np.concatenate([answers.person for _, _, answers in self._lists])
-        places = np.column_stack(
-            [
-                np.repeat(np.arange(len(sizes)), sizes),
-                np.concatenate([np.arange(size) for size in sizes]),
-            ]
-        )
-        runs = np.split(places[np.argsort(person, kind="stable")], np.cumsum(np.bincount(person)))
-        self._places = dict(zip(dataset.people, runs, strict=False))
-
-    def of(self, name: str) -> tuple[Task | None, Given]:
-        tasks, given = set(), {}
-        for which, row in self._places[name].tolist() if name in self._places else ():
-            stimulus, task, answers = self._lists[which]
-            tasks.add(task)
-            given[stimulus, int(answers.presentation[row])] = pack_answer(answers.values[row])
-        if len(tasks) > 1:
-            raise ValueError(f"participant {name!r} did several tasks: give each its own ID")
-        return next(iter(tasks), None), given
+def _reply(record: Record, version: Target) -> str | float | None:
+    reply: str | None = record["reply"]
+    if reply and record["question"] in version.numeric_questions and is_number(reply):
+        return to_number(reply)
+    return reply
 
 
 class _Trials:
@@ -117,21 +108,23 @@ class _Trials:
         """Take the recorded trials' answers out of `given`."""
         for record in records:
             position, name, place = record["trial"], record["stimulus"], record["place"]
-            is_check = record["check_passed"] is not None
-            answer = None if is_check else given.pop((name, record["presentation"]), None)
-            if not (is_check or answer):
+            is_check = bool(record["is_check"]) or record["check_passed"] is not None
+            is_scored = not (is_check or record["spoilt"])
+            answer = given.pop((name, record["presentation"]), None) if is_scored else None
+            if is_scored and not answer:
                 continue  # it was taken out of the responses
             if position is None or position > MAX_POSITION or position in self.steps:
                 raise ValueError(f"{place}: the trial's number is missing, too high or used twice")
             stimulus = self._stimuli.get(("check" if is_check else "trial", name))
             if stimulus is None:
-                raise ValueError(f"{place}: the study has no attention check {name!r}")
+                what = "attention check" if is_check else "stimulus"
+                raise ValueError(f"{place}: this version of the study has no {what} {name!r}")
             recorded, body = self._body(record, drawings.get(position), stimulus[1])
             if answer not in (None, recorded):
                 raise ValueError(f"{place}: the answer differs from the responses: delete this row")
             rotation, mirrored = record["rotation"] or 0, bool(record["mirrored"])
             step = Step(*stimulus, record["presentation"] or 1, rotation, mirrored, is_check)
-            self._add(position, step, recorded, body, record["saved_at"])
+            self._add(position, step, recorded, body, record["saved_at"], record["spoilt"])
 
     def add_rest(self, given: Given) -> None:
         in_order = sorted(given, key=lambda key: key[::-1])
@@ -146,9 +139,10 @@ class _Trials:
         fields[ANSWER_FIELDS[self.task]] = msgspec.Raw(record["answer"] or "null")
         if drawing:
             fields |= {"strokes": drawing.strokes, "actions": drawing.actions}
-        body, raw = checked_body(fields, record["place"])
+        body = checked_body(fields, record["place"])
+        stored = pack_body(msgspec.json.encode(body))
         try:
-            return pack_answer(answer_values(body, self.task, dots, False)), pack_body(raw)
+            return pack_answer(answer_values(body, self.task, dots, False)), stored
         except ValueError as error:
             raise ValueError(f"{record['place']}: {error}") from None
 
@@ -159,6 +153,7 @@ class _Trials:
         answer: bytes,
         body: bytes | None = None,
         saved_at: float | None = None,
+        spoilt: str | None = None,
     ) -> None:
         self.steps[position] = step
         self.rows.append(
@@ -169,6 +164,7 @@ class _Trials:
                 "saved_at": saved_at or self._started,
                 "answer": answer,
                 "body": body,
+                "spoilt": spoilt,
             }
         )
 
@@ -179,11 +175,13 @@ def _participant(facts: Record, trials: _Trials, started: float) -> Record:
     ended_at = max((row["saved_at"] for row in trials.rows), default=entered_at)
     device = {field.name: facts.get(field.name) for field in codebook.DEVICE}
     reason = facts.get("exclusion_reason") or "excluded before the import"
+    planned = facts.get("trials_planned") or 0
     return {
         "kind": _one_of(facts, "kind", get_args(Kind)),
         "task": trials.task,
         "sequence": facts.get("sequence") or 0,
-        "trial_count": max(facts.get("trials_planned") or 0, len(trials.rows)),
+        "trial_count": max(planned, len(trials.rows)),
+        "owes_answers": status == "unfinished" and len(trials.rows) >= planned,
         "entered_at": entered_at,
         "seen_at": entered_at,
         "resumes": facts.get("resumes") or 0,

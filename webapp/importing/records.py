@@ -34,10 +34,11 @@ class Records:
     def __init__(self, package: Package | None, schema: Schema) -> None:
         self._rows: dict[str, Any] = {}
         self._columns: dict[str, Column] = {}
-        file = package.table(schema.name) if package and package.descriptor.dotlab.version else None
+        file = package.table(schema.name) if package and package.is_export else None
         if file is None:
             return
-        self.table = read_table(file, schema.names)
+        required = [name for name in schema.names if name not in codebook.ADDED_LATER]
+        self.table = read_table(file, required, codebook.ADDED_LATER)
         self._columns = {field.name: _typed(self.table, field) for field in schema.fields}
         people = self.table.names("participant")
         runs = np.split(
@@ -66,7 +67,7 @@ class Drawings:
     """strokes.jsonl, read a participant at a time, in the order of their names."""
 
     def __init__(self, package: Package | None) -> None:
-        path = package.path_of("strokes") if package and package.descriptor.dotlab.version else None
+        path = package.path_of("strokes") if package and package.is_export else None
         lines = package.lines(path) if package and path else iter(())
         self._groups = groupby(_drawings(lines), lambda drawing: drawing.participant)
         self._next = next(self._groups, None)
@@ -80,13 +81,13 @@ class Drawings:
         return found
 
 
-def checked_body(fields: Record, place: str) -> tuple[TrialBody, bytes]:
+def checked_body(fields: Record, place: str) -> TrialBody:
     """A trial's body, held to the same rules as one that a browser sends."""
     try:
         raw = msgspec.json.encode(
             {name: value for name, value in fields.items() if value is not None}
         )
-        return _decode_body(raw), raw
+        return _decode_body(raw)
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(f"{place}: this trial or its strokes are not valid: {error}") from None
 
@@ -111,6 +112,9 @@ def _drawings(lines: Iterator[bytes]) -> Iterator[Drawing]:
 
 def _typed(table: Table, field: Field) -> Column:
     """The column's `values` are converted, and None where they are empty."""
+    if field.name not in table:
+        nothing: list[Any] = [None]
+        return Column(nothing, np.zeros(len(table), np.int32))
     is_name = field.name in _NAMES
     cells = table.names(field.name, required=False) if is_name else table.columns[field.name]
     convert = _CONVERTERS[field.type]

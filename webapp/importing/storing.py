@@ -1,42 +1,56 @@
 """Writing an imported study in short transactions, under a hidden name until it is whole."""
 
 import secrets
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 import grouping
 from analysis.dataset import Dataset
 from analysis.files.packages import Package
 from webapp import audit
-from webapp.definition import Definition
-from webapp.importing.definitions import exported_definitions, imported_definition
-from webapp.importing.people import People, Person, Stimuli
+from webapp.deletion import remove_abandoned, remove_hidden
+from webapp.importing.definitions import (
+    NewVersion,
+    exported_versions,
+    outside_version,
+    restored_versions,
+)
+from webapp.importing.notices import NOTICE_ACTION
+from webapp.importing.people import People, Person, Target
 from webapp.storage import db
-from webapp.storage.connections import is_sqlite
-from webapp.storage.models import Event, Membership, Participant, Stimulus, Study, Trial, User, now
-from webapp.studies import ABANDONED_AFTER, HIDDEN, create_study, design_of
+from webapp.storage.gradual import short_transaction
+from webapp.storage.models import Membership, Participant, Stimulus, Study, Trial, User, now
+from webapp.studies import HIDDEN, add_version, design_of, new_study
 
-# No study that somebody names can start with this.
 BATCH_ROWS = 2_000
 BATCH_BYTES = 1 << 20
 
 
 def import_study(
-    slug: str, title: str, dataset: Dataset, package: Package | None, owner: User | None
+    slug: str,
+    title: str,
+    dataset: Dataset,
+    package: Package | None,
+    owner: User | None,
+    notices: Sequence[str] = (),
 ) -> Study:
-    """Commit a closed study, or raise and leave nothing."""
+    """Commit a closed study, with `notices` in its log, or raise and leave nothing."""
     _check_weights(dataset)
-    exported = exported_definitions(package)
-    definition = imported_definition(title, dataset, exported, package)
-    people, actor = People(dataset, package, exported), owner.name if owner else None
+    exported = exported_versions(package)
+    people, actor = People(dataset, package, len(exported) or 1), owner.name if owner else None
+    versions: Iterable[NewVersion] = (
+        restored_versions(title, dataset, exported, people.stimuli_by_version())
+        if exported
+        else [outside_version(title, dataset)]
+    )
     remove_abandoned()
-    with _hidden_study(slug, definition) as study:
-        for batch in _batches(people.rows(_stimuli(study))):
-            with _short_transaction():
+    with _hidden_study(slug) as study:
+        targets = {each.number: _store_version(study, each) for each in versions}
+        for batch in _batches(people.rows(targets)):
+            with short_transaction():
                 _store(study, batch)
         study.slug, study.state = slug, "closed"
         study.weights = dict(dataset.options.weights) if dataset.options.weights else None
@@ -44,20 +58,13 @@ def import_study(
         if owner:
             db.session.add(Membership(study_id=study.id, user_id=owner.id, role="owner"))
         audit.record(study, "imported the study", f"{len(people.names):,} participants", actor)
+        for notice in notices:
+            audit.record(study, NOTICE_ACTION, notice, actor)
         try:
             db.session.commit()
         except IntegrityError:
             raise ValueError(f"the short name {slug!r} was just taken: choose another") from None
     return study
-
-
-def remove_abandoned() -> None:
-    """Delete what an import left when its process was killed."""
-    stale = select(Study.id).where(
-        Study.slug.startswith(HIDDEN), Study.created_at < now() - ABANDONED_AFTER
-    )
-    for study_id in db.session.scalars(stale).all():
-        _remove(study_id)
 
 
 def _check_weights(dataset: Dataset) -> None:
@@ -69,25 +76,33 @@ def _check_weights(dataset: Dataset) -> None:
 
 
 @contextmanager
-def _hidden_study(slug: str, definition: Definition) -> Iterator[Study]:
-    study = create_study(slug, definition)
+def _hidden_study(slug: str) -> Iterator[Study]:
+    study = new_study(slug, title="")
     study.slug, study_id = HIDDEN + secrets.token_hex(8), study.id
-    db.session.execute(delete(Event).filter_by(study_id=study_id))
     try:
         db.session.commit()
         yield study
     except BaseException:
         db.session.rollback()
-        _remove(study_id)
+        remove_hidden(study_id)
         raise
 
 
-def _stimuli(study: Study) -> Stimuli:
+def _store_version(study: Study, new: NewVersion) -> Target:
+    with short_transaction():
+        study.created_at = now()  # as in `_store`: it shows that this import is not abandoned
+        add_version(study, new.definition, new.patterns, new.number, new.cohort)
+        if new.created_at:
+            study.version.created_at = new.created_at.timestamp()
     items = design_of(study.version).items
     rows = select(Stimulus.id, Stimulus.purpose, Stimulus.name).filter_by(study_id=study.id)
-    return {
-        (purpose, name): (key, items[key].dots) for key, purpose, name in db.session.execute(rows)
+    stimuli = {
+        (purpose, name): (key, items[key].dots)
+        for key, purpose, name in db.session.execute(rows)
+        if key in items
     }
+    numeric = {each.name for each in new.definition.questionnaire if each.kind == "number"}
+    return Target(study.version.id, stimuli, numeric)
 
 
 def _batches(people: Iterable[Person]) -> Iterator[list[Person]]:
@@ -104,7 +119,7 @@ def _batches(people: Iterable[Person]) -> Iterator[list[Person]]:
 
 
 def _store(study: Study, people: list[Person]) -> None:
-    shared = {"study_id": study.id, "version_id": study.version.id}
+    shared = {"study_id": study.id}
     connection = db.session.connection()
     connection.execute(update(Study).filter_by(id=study.id).values(created_at=now()))
     added = insert(Participant).returning(Participant.pseudonym, Participant.id)
@@ -116,23 +131,3 @@ def _store(study: Study, people: list[Person]) -> None:
     ]
     if trials:
         connection.execute(insert(Trial), trials)
-
-
-def _remove(study_id: int) -> None:
-    hidden = select(Study.id).where(Study.id == study_id, Study.slug.startswith(HIDDEN))
-    people = select(Participant.id).where(Participant.study_id.in_(hidden)).limit(20)
-    while some := db.session.scalars(people).all():
-        with _short_transaction():
-            db.session.execute(delete(Participant).where(Participant.id.in_(some)))
-    db.session.execute(delete(Study).where(Study.id.in_(hidden)))
-    db.session.commit()
-
-
-@contextmanager
-def _short_transaction() -> Iterator[None]:
-    """SQLite's writers poll for the lock instead of queueing, so leave it free half the time."""
-    started = time.monotonic()
-    yield
-    db.session.commit()
-    if is_sqlite():
-        time.sleep(min(time.monotonic() - started, 0.1))

@@ -2,18 +2,15 @@
 
 import io
 import zipfile
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.files import cells
 from analysis.files.datasets import read_dataset, read_export
 from analysis.files.points import read_points, read_stimuli
-from analysis.files.tables import Upload, read_table
+from analysis.files.tables import Upload
 from tests.analysis.files.test_datasets import HEADER, STIMULI, judgment
 from tests.analysis.files.test_points import DOTS, workbook
 
@@ -67,26 +64,3 @@ def test_dots_from_any_bytes(data):
 def test_data_sets_from_any_bytes(responses, archive):
     assert outcome(read_dataset, Upload("file", STIMULI.encode()), Upload("file", responses))
     assert outcome(read_export, Upload("file", archive))
-
-
-@pytest.mark.parametrize("start", ["x,y\n", 'a "title"\r\n\r\n"b\nc"\nx,y,z\r\n', "y;x\n1;2\n"])
-@settings(max_examples=200)
-@given(
-    st.lists(
-        st.lists(
-            st.sampled_from(["1", "", " a", '"b,\n"', '"c""d"', ' "e"', 'f"g', "é"]),
-            min_size=0,
-            max_size=3,
-        ).map(",".join),
-        max_size=4,
-    )
-)
-def test_both_parsers_give_the_same_table(start, rows):
-    def cells_and_rows(file):
-        table = read_table(file, ("x", "y"))
-        return [[cell.strip() for cell in table.texts(name)] for name in "xy"], table.rows.tolist()
-
-    file = Upload("file", (start + "\n".join(rows)).encode())
-    with patch.object(cells, "ARROW_FROM_BYTES", 0):
-        by_arrow = outcome(cells_and_rows, file)
-    assert by_arrow == outcome(cells_and_rows, file)

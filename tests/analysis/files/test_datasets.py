@@ -5,7 +5,8 @@ import shutil
 import numpy as np
 import pytest
 
-from analysis.files.datasets import read_dataset, read_export
+from analysis.files.datasets import Reading, read_dataset, read_export
+from analysis.files.strays import Strays
 from analysis.files.tables import Upload
 from grouping import Options
 
@@ -13,8 +14,9 @@ STIMULI = "stimulus,dot,x,y\nb,0,0,0\nb,1,1,0\nb,2,5,5\nb,3,6,5\na,0,1,1\na,1,2,
 HEADER = "participant,stimulus,dot,group\n"
 
 
-def read(responses, stimuli=STIMULI):
-    return read_dataset(Upload("s.csv", stimuli.encode()), Upload("r.csv", responses.encode()))
+def read(*responses, stimuli=STIMULI, **reading):
+    tables = [Upload("r.csv", text.encode()) for text in responses]
+    return read_dataset(Upload("s.csv", stimuli.encode()), tables, reading=Reading(**reading))
 
 
 def judgment(labels, who="p", first=0):
@@ -55,15 +57,71 @@ def test_people_patterns_and_answers_are_sorted_whatever_the_order_of_rows():
 
 def test_dots_may_count_from_one_in_both_files():
     stimuli = "stimulus,dot,x,y\nb,1,0,0\nb,2,1,0\nb,3,5,5\n"
-    dataset = read(HEADER + judgment([0, 4, 4], first=1), stimuli)
+    dataset = read(HEADER + judgment([0, 4, 4], first=1), stimuli=stimuli)
     assert dataset.patterns[0].groupings.values.tolist() == [[0, 1, 1]]
 
 
-def test_a_condition_column_counts_only_if_it_is_between_people():
-    header = "participant,stimulus,dot,group,condition\n"
-    between = "q,a,0,1,slow\nq,a,1,1,slow\np,a,0,1,fast\np,a,1,1,fast\n"
-    assert read(header + between).conditions == ["fast", "slow"]
-    assert read(header + between.replace("1,1,fast", "1,1,slow")).conditions == []
+def with_conditions(*answers):
+    """Each answer is a person, a presentation, and the condition cells of its two dots."""
+    rows = [
+        f"{who},a,{again},{dot},1,{cell}\n"
+        for who, again, *cells in answers
+        for dot, cell in enumerate(cells)
+    ]
+    text, notices = "participant,stimulus,presentation,dot,group,condition\n" + "".join(rows), []
+    return read(text, notify=notices.append).conditions, notices
+
+
+def test_a_blank_condition_cell_takes_the_persons_condition():
+    assert with_conditions(("q", 1, "", "slow"), ("p", 1, "fast", " ")) == (["fast", "slow"], [])
+    assert with_conditions(("q", 1, "", ""), ("p", 1, "fast", "fast")) == (
+        ["fast", ""],
+        ["r.csv gives no condition for 'q'."],
+    )
+
+
+@pytest.mark.parametrize(
+    "slip", [[("p", 1, "fast", "fsat")], [("p", 1, "fast", ""), ("p", 2, "fsat", "")]]
+)
+def test_a_condition_cell_that_differs_is_refused(slip):
+    with pytest.raises(ValueError, match="'p' has the condition 'fsat' here, but 'fast' in row 4"):
+        with_conditions(("q", 1, "slow", "slow"), *slip)
+
+
+def test_a_condition_that_varies_within_everyone_is_left_out_with_a_word():
+    answers = [(who, again, name, name) for who in "pq" for again, name in enumerate("ab", 1)]
+    assert with_conditions(*answers) == (
+        [],
+        ["r.csv: the column 'condition' is not used, as it varies within people."],
+    )
+
+
+def test_counts_and_roles_are_told_by_their_columns():
+    counts = "Participant;Stimulus;Figure;Count;Condition\np;b;1;2;brief\np;a;2;0;brief\n"
+    roles = "participant,stimulus,dot,role\nq,a,1,Border\nq,a,0,curve\n"
+    notices = []
+    dataset = read(counts, roles, HEADER + judgment([1, 1, 2, 2], "r"), notify=notices.append)
+    a, b = dataset.patterns
+    assert (dataset.people, dataset.conditions, notices) == (list("pqr"), ["brief", "", ""], [])
+    assert (a.counts.values.tolist(), b.counts.values.tolist()) == ([0], [2])
+    assert (a.roles.values.tolist(), b.groupings.person.tolist()) == ([[2, 1]], [2])
+    with pytest.raises(ValueError, match="both hold counts"):
+        read(counts, counts)
+    with pytest.raises(ValueError, match="row 3: count is empty"):
+        read(counts.replace(";0;", ";;"))
+    with pytest.raises(ValueError, match=r"has no row for dot 1$"):
+        read(roles.replace("q,a,1,Border\n", ""), strays=Strays(missing_rows=True))
+
+
+def test_comments_and_unused_columns_of_responses():
+    rows = judgment([1, 1, 2, 2], who="#12").replace("\n", ",yes\n## Groups: 2\n# a, b, c, d, e\n")
+    notices = []
+    dataset = read("participant,stimulus,dot,group,practice\n" + rows, notify=notices.append)
+    assert (dataset.people, dataset.patterns[1].groupings.values.tolist()) == (
+        ["#12"],
+        [[1, 1, 2, 2]],
+    )
+    assert notices == ["r.csv: the column 'practice' is not used."]
 
 
 @pytest.mark.parametrize(
@@ -77,8 +135,7 @@ def test_a_condition_column_counts_only_if_it_is_between_people():
             ", row 5: stimulus 'b' has no dot 4: its dots are 0 to 3",
         ),
         ("p,c,0,1\n", ", row 2: stimulus 'c' is not among the stimuli"),
-        (judgment([1, 1, "NA", "NA"]), ", row 4: group 'NA' marks a missing value"),
-        (judgment([1, 1, 2, ""]), ", row 5: group is empty"),
+        (judgment(["", "", "NA", "NA"]), ", row 2: no dot of this answer has a group"),
         (judgment([1, 1, 2, 2], who="p" * 201), ", row 2: participant 'ppp"),
     ],
 )
@@ -115,6 +172,17 @@ def test_an_export_brings_its_settings_and_every_task(export, zipped):
     a, b = dataset.patterns
     assert (a.counts.values.tolist(), a.counts.person.tolist()) == ([2], [2])
     assert (a.roles.values.tolist(), b.groupings.person.tolist()) == ([[2, 3]], [1])
+
+
+def test_a_folder_may_hold_counts_alone_and_its_tables_must_agree(export):
+    for name in ("datapackage.json", "responses.csv", "roles.csv"):
+        (export / name).unlink()
+    assert read_export(export).people == ["p3"]
+    (export / "counts.csv").write_text("participant,stimulus,count,condition\np3,a,2,x\np1,a,2,\n")
+    assert read_export(export).conditions == ["y", "x"]
+    (export / "counts.csv").write_text("participant,stimulus,count,condition\np1,a,2,x\n")
+    with pytest.raises(ValueError, match="'p1' has the condition 'y' here, but 'x' in another"):
+        read_export(export)
 
 
 def test_an_export_is_refused_if_a_table_is_missing_or_lies_outside_it(export):

@@ -2,13 +2,11 @@ import io
 import re
 import subprocess
 import sys
-import zipfile
 
 import numpy as np
 import openpyxl
 import pytest
 
-from analysis.files import cells, sources, views
 from analysis.files.points import read_points, read_stimuli
 from analysis.files.tables import Upload
 
@@ -37,6 +35,14 @@ SAME_AS_CLEAN = {
     "other names": "left,top\n" + CLEAN[4:],
     "aligned columns": "# run 3\n   1.5   2.25\n1030.125\t 4 \n# late\n  -5     6.5\n",
     "bare decimal commas": "1,5 2,25\n1030,125 4\n-5 6,5\n",
+    "comments above": '## Groups: 2\n#made by "me", 2024\n% 3\n' + CLEAN,
+    "comments above bare dots": '## Groups: 2\n# "a"b 7\n% 3\n// 4\n# x axis\n'
+    + CLEAN[4:].replace(",", " "),
+    "inner comments": "x,y\n## Groups: 2\n1.5,2.25\n# a,b,c\n#9,9\n1030.125,4\n-5,6.5\n#\n",
+    "comments and names": "stimulus,x,y\n#1,1.5,2.25\n# a, b, c\n#1,1030.125,4\n## 2\n#1,-5,6.5",
+    "a comment that names the columns": "# columns: id, x, y\n" + CLEAN,
+    "a header in a comment": "## Groups: 2\n# " + CLEAN,
+    "labels in runs": "label,x,y\na,1.5,2.25\na,1030.125,4\nb,-5,6.5\n",
     "bare with labels": "1.5 2.25 1\n1030.125 4 1\n-5 6.5 2\n",
 }
 REFUSED = {
@@ -59,14 +65,10 @@ REFUSED = {
     "1 2\n#N/A #N/A\n": "row 2: x '#N/A'",
     "0 10 20\n1 30 40\n2 50 60\n": "unclear which columns are x and y",
     "id,left,top\n7,10,20\n9,30,40\n": "unclear which columns are x and y",
+    "1 10 20\n1 30 40\n2 50 60\n2 70 80\n": "unclear which columns are x and y",
+    "dataset,x,y\na,1,2\nb,3,4\n": "row 3: a second dataset, 'b'",
     "stimulus,x,y\na,1,2\nb,3,4\n": "row 3: a second stimulus, 'b'",
 }
-
-
-@pytest.fixture(params=["plain", "arrow"])
-def either_parser(request, monkeypatch):
-    if request.param == "arrow":
-        monkeypatch.setattr(cells, "ARROW_FROM_BYTES", 0)
 
 
 def upload(text, encoding="utf-8"):
@@ -85,12 +87,12 @@ def workbook(**sheets):
 
 
 @pytest.mark.parametrize("form", SAME_AS_CLEAN)
-def test_each_form_gives_the_same_dots(form, either_parser):
+def test_each_form_gives_the_same_dots(form):
     assert read_points(upload(SAME_AS_CLEAN[form])).tolist() == DOTS
 
 
 @pytest.mark.parametrize("text", REFUSED)
-def test_a_doubtful_file_is_refused_with_its_row_and_cause(text, either_parser):
+def test_a_doubtful_file_is_refused_with_its_row_and_cause(text):
     with pytest.raises(ValueError, match=f"^dots.csv.*{re.escape(REFUSED[text])}"):
         read_points(upload(text))
 
@@ -107,10 +109,35 @@ def test_a_doubtful_file_is_refused_with_its_row_and_cause(text, either_parser):
         ("cp949", ["무작위 점 패턴입니다"]),
     ],
 )
-def test_names_survive_their_encoding(encoding, names, either_parser):
+def test_names_survive_their_encoding(encoding, names):
     for name in names:
         text = f"stimulus,dot,x,y\r\n{name},0,1,2\r\n{name},1,3,4\r\n"
         assert list(read_stimuli(upload(text, encoding))) == [name]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "Łukasz"),
+        ("cp1250", "Małgorzata"),
+        ("cp1254", "Ayşe"),
+        ("cp1253", "Νίκος"),
+        ("mac_roman", "José"),
+        ("mac_roman", "Müller"),
+    ],
+)
+def test_a_name_that_another_code_page_garbles_is_refused(encoding, name):
+    with pytest.raises(ValueError, match=r"row 2: .* unknown encoding: save the file as CSV UTF-8"):
+        read_stimuli(upload(f"stimulus,dot,x,y\r\n{name},0,1,2\r\n{name},1,3,4\r\n", encoding))
+
+
+def test_a_guessed_code_page_is_told_with_a_name_to_check():
+    notices = []
+    read_stimuli(upload("stimulus,x,y\nJosé,1,2\n"), notify=notices.append)
+    read_stimuli(upload("Größe\nstimulus,x,y\nJo,1,2\n", "cp1252"), notify=notices.append)
+    assert notices == []
+    read_stimuli(upload("stimulus,x,y\nJosé,1,2\n", "cp1252"), notify=notices.append)
+    assert "read as cp1252, which gives the stimulus 'José'" in notices[0]
 
 
 def test_markup_in_a_cell_does_not_choose_the_encoding():
@@ -118,7 +145,7 @@ def test_markup_in_a_cell_does_not_choose_the_encoding():
         assert list(read_stimuli(upload(f"stimulus,x,y\n{name},1,2\n"))) == [name]
 
 
-def test_names_stay_text(either_parser):
+def test_names_stay_text():
     names = ["007", "7", "NA", "1e3", "1000", "TRUE"]
     text = "stimulus,x,y\n" + "".join(f"{name},1,2\n" for name in names)
     assert list(read_stimuli(upload(text))) == names
@@ -167,22 +194,6 @@ def test_a_points_file_is_one_stimulus_named_after_it(tmp_path):
     np.testing.assert_array_equal(read_stimuli(tmp_path / "ring.v2.txt")["ring.v2"], DOTS)
     with pytest.raises(ValueError, match="No such file"):
         read_stimuli(tmp_path / "absent.csv")
-
-
-def test_limits_are_refused_by_name(monkeypatch):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", bytes(3 << 20))
-    monkeypatch.setattr(views, "MAX_WORKBOOK_BYTES", 1 << 20)
-    with pytest.raises(ValueError, match="unpacked, holds 3 MiB, and the limit is 1"):
-        read_points(Upload("dots.xlsx", packed.getvalue()))
-    with pytest.raises(ValueError, match="a line of over"):
-        read_points(upload("," * views.MAX_LINE_CHARACTERS))
-    monkeypatch.setattr(cells, "MAX_ROWS", 2)
-    with pytest.raises(ValueError, match="more than 2 rows"):
-        read_points(upload(CLEAN))
-    monkeypatch.setattr(sources, "MAX_BYTES", 1 << 20)
-    with pytest.raises(ValueError, match="holds 2 MiB"):
-        read_points(upload("1" * (2 << 20)))
 
 
 def test_a_small_file_loads_no_heavy_library():

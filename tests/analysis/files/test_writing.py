@@ -1,5 +1,6 @@
 import codecs
 import csv
+import re
 import shutil
 
 import pandas as pd
@@ -21,7 +22,26 @@ def test_text_never_becomes_a_formula_and_comes_back_unchanged(tmp_path, answers
     assert read_table(path, ("row", "answer")).texts("answer") == answers
     with path.open(encoding="utf-8-sig", newline="") as file:
         for _, cell in csv.reader(file):
-            assert not cell.lstrip().startswith(("=", "+", "-", "@")) or float(cell) < 0
+            is_signed = cell.lstrip().startswith(("=", "+", "-", "@"))
+            assert not is_signed or re.fullmatch(r"[-+@]([^\W\d][\w -]*|\d+\w*)?", cell)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_guarded"),
+    [
+        *[(each, False) for each in ("+cue", "-cue", "-no-cue", "+größe 2", "@home", "-45°", "+")],
+        *[(each, True) for each in ("=a", "+1+1", "-2-3", "-A1", "@SUM(1)", "+cmd|' /C x'!A0")],
+        *[(each, True) for each in ("+a\n=1", "\t=1", " =1", "'+cue", "-a&b", "+a:b")],
+    ],
+)
+def test_only_what_a_spreadsheet_would_run_is_guarded(tmp_path, text, is_guarded):
+    write_csv(tmp_path / "table.csv", pd.DataFrame({"name": [text]}))
+    assert pd.read_csv(tmp_path / "table.csv").name[0] == "'" * is_guarded + text
+
+
+def test_booleans_are_spelt_as_r_spells_them(tmp_path):
+    write_csv(tmp_path / "table.csv", pd.DataFrame({"a": [True, False], "b": [None, True]}))
+    assert (tmp_path / "table.csv").read_text() == "a,b\nTRUE,\nFALSE,TRUE\n"
 
 
 def test_numbers_stay_plain_and_exact(tmp_path):

@@ -67,10 +67,10 @@ def test_everyone_is_listed_but_only_counted_people_have_answers(folder):
         "withdrawn": 1,
     }
     assert (listed["p0001"]["excluded"], listed["p0001"]["exclusion_reason"]) == (
-        "true",
-        "'+careless",
+        "TRUE",
+        "+careless",
     )
-    assert {name for name, row in listed.items() if row["included"] == "true"} == COUNTED
+    assert {name for name, row in listed.items() if row["included"] == "TRUE"} == COUNTED
     assert people_in(folder) == COUNTED
     assert not re.search("p0001|p0011|simulated0", (folder / "strokes.jsonl").read_text())
 
@@ -157,6 +157,31 @@ def test_frictionless_accepts_each_format(varied, tmp_path, form):
     assert report.flatten(["type", "message"]) == []
 
 
+@pytest.mark.parametrize("form", FORMATS)
+def test_resources_have_only_the_type_that_data_package_2_knows(varied, tmp_path, form):
+    described = json.loads(
+        (exported(varied, tmp_path, "--format", form) / "datapackage.json").read_text()
+    )
+    assert {each.get("type") for each in described["resources"]} <= {"table", None}
+
+
+def test_conditions_are_spelt_alike_in_csv_and_parquet(varied, folder, tmp_path):
+    stored = pd.read_parquet(
+        exported(varied, tmp_path, "--format=parquet") / "participants.parquet"
+    )
+    text = pd.read_csv(folder / "participants.csv")
+    assert "-lasso" in set(text.condition)
+    for column in ("condition", "included", "excluded"):
+        assert text[column].tolist() == stored[column].tolist()
+
+
+def test_a_skipped_model_has_its_cause_in_the_codebook(lab, tmp_path):
+    lab.study(stimuli=[{"name": "far", "patterns": {"a": [[0, 0], [1, 1], [99, 9]]}}], grid=[9, 9])
+    lab.enter("abc").complete()
+    text = (exported(lab, tmp_path / "out") / "codebook.md").read_text()
+    assert "all 48 CODE variants were skipped on 1 of 1 pattern" in text
+
+
 def test_a_study_without_participants_exports(lab, tmp_path):
     folder = exported(lab, tmp_path / "out", slug=lab.study(state="draft"))
     assert frictionless.validate(folder / "datapackage.json").flatten(["message"]) == []
@@ -172,14 +197,19 @@ def test_psych_ds_rules(varied, tmp_path):
     assert sorted(tables) == sorted((tmp_path / "data").iterdir())
     for table in tables:
         assert re.fullmatch(r"([a-z]+-[a-zA-Z0-9]+)(_[a-z]+-[a-zA-Z0-9]+)*_data\.csv", table.name)
-    columns = {name for table in tables for name in rows(table)[0]}
+    headers = [table.read_text("utf-8").partition("\n")[0] for table in tables]  # with any BOM
+    columns = {name for header in headers for name in header.split(",")}
     assert sorted(each["name"] for each in described["variableMeasured"]) == sorted(columns)
 
 
 def test_formulas_and_non_latin_text_stay_text_in_csv(folder):
     for path in folder.glob("*.csv"):
         for cell in (cell for row in rows(path) for cell in row.values()):
-            assert not cell.startswith(("=", "+", "@", "-")) or float(cell) < 0
+            assert (
+                not cell.startswith(("=", "+", "@", "-"))
+                or cell in ("-lasso", "+careless")
+                or float(cell) < 0
+            )
     assert (folder / "questionnaire.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     replies = read_table(folder / "questionnaire.csv", ["reply"]).texts("reply")
     assert replies[:2] == ["22", f"{HOSTILE}\nI am [ID]"]

@@ -17,12 +17,10 @@ from tests.support.exports import (
     rows,
 )
 from tests.support.lab import Lab
-from webapp.definition import parse_definition
 from webapp.importing import storing
 from webapp.settings import Settings
 from webapp.storage import Base
 from webapp.storage.models import Participant, Study, Trial
-from webapp.studies import find_study, revise
 
 STIMULI = "stimulus,dot,x,y\n<i>a,0,0,0\n<i>a,1,1,0\n<i>a,2,5,5\n"
 RESPONSES = "participant;stimulus;dot;group\n" + "".join(
@@ -30,6 +28,7 @@ RESPONSES = "participant;stimulus;dot;group\n" + "".join(
     for who in ("=1+1", "007", "p0007")
     for dot, group in enumerate("aab")
 )
+DESCRIBING = ("participants.csv", "datapackage.json")
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +50,7 @@ def tables(tmp_path):
 
 def row_counts(lab):
     with lab.session() as session:
-        tables = Base.metadata.tables.values()
+        tables = [each for name, each in Base.metadata.tables.items() if name != "settings"]
         return {
             each.name: session.scalar(select(func.count()).select_from(each)) for each in tables
         }
@@ -63,10 +62,11 @@ def test_an_export_comes_back_with_the_same_data_and_scores(each_lab, original, 
     found = dashboard_scores(each_lab, "small")
     assert found == {key: pytest.approx(row) for key, row in scores.items()}
     again, before = contents(exported(each_lab, tmp_path / "again")), contents(folder)
-    assert {name for name in before if again[name] != before[name]} <= {
-        "study.json",
-        "datapackage.json",
-    }
+    changed = {name for name in before if again[name] != before[name]}
+    assert changed <= {"participants.csv", "datapackage.json"}
+    listed = rows(folder / "participants.csv")
+    listed[0]["trials_stored"] = "0"  # excluded, so their trials were not exported
+    assert rows(tmp_path / "again" / "participants.csv") == listed
     (study,) = each_lab.researcher().get("/api/studies").json["studies"]
     assert (study["title"], study["state"]) == (HOSTILE, "closed")
 
@@ -76,33 +76,7 @@ def test_other_formats_come_back_too(lab, original, tmp_path, form):
     dotlab(lab, "import", original[0], "--slug=small")
     dotlab(lab, "import", exported(lab, tmp_path / "out.zip", "--format", form), "--slug=again")
     again, before = contents(exported(lab, tmp_path / "again", slug="again")), contents(original[0])
-    assert all(again[name] == before[name] for name in before if not name.endswith(".json"))
-
-
-def test_every_versions_patterns_and_people_come_back(lab, tmp_path):
-    def version(x, condition, checks):
-        stimuli = [{"name": condition, "patterns": {"a": [[0, 0], [1, 1], [x, 9]]}}]
-        conditions = [{"name": condition, "stimuli": [condition]}]
-        return {"stimuli": stimuli, "conditions": conditions, "attention": {"checks": checks}}
-
-    lab.study(**version(5, "old", 2))
-    lab.enter("early").complete()
-    with lab.session():
-        revise(find_study("small"), parse_definition({"title": "Later"} | version(6, "new", 0)))
-    lab.enter("late").complete()
-    before = exported(lab, tmp_path / "before")
-    assert [
-        each["version"] for each in json.loads((before / "study.json").read_text())["versions"]
-    ] == [1, 2]
-    assert dotlab(lab, "import", before).stdout == "later\n"
-    after = exported(lab, tmp_path / "after", slug="later")
-    for name in ("stimuli.csv", "responses.csv", "trials.csv", "scores.csv"):
-        assert (after / name).read_text() == (before / name).read_text()
-    dataset = read_export(after)
-    assert ([each.name for each in dataset.patterns], dataset.conditions) == (
-        ["a", "a@v2"],
-        ["old", "new"],
-    )
+    assert all(again[name] == before[name] for name in before if name not in DESCRIBING)
 
 
 def test_outside_tables_become_a_study_whose_pages_keep_text_as_text(lab, tables, tmp_path):

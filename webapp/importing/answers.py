@@ -1,0 +1,46 @@
+"""A data set's answers, looked up by person."""
+
+import numpy as np
+
+from analysis.dataset import Answers, Dataset
+from webapp.participation.answers import pack_answer
+from webapp.storage.models import Task
+
+TASKS: dict[str, Task] = {"groupings": "lasso", "counts": "count", "roles": "roles"}
+# By stimulus and presentation: a packed answer.
+Given = dict[tuple[str, int], bytes]
+
+
+class AnswerIndex:
+    """It keeps no Python object for each answer."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._lists: list[tuple[str, Task, Answers]] = [
+            (pattern.name, task, getattr(pattern, kind))
+            for pattern in dataset.patterns
+            for kind, task in TASKS.items()
+        ]
+        sizes = [len(answers) for _, _, answers in self._lists]
+        person = np.concatenate([answers.person for _, _, answers in self._lists])
+        places = np.column_stack(
+            [
+                np.repeat(np.arange(len(sizes)), sizes),
+                np.concatenate([np.arange(size) for size in sizes]),
+            ]
+        )
+        runs = np.split(places[np.argsort(person, kind="stable")], np.cumsum(np.bincount(person)))
+        self._places = dict(zip(dataset.people, runs, strict=False))
+
+    def of(self, name: str) -> tuple[Task | None, Given]:
+        tasks, given = set(), {}
+        for which, row in self._places[name].tolist() if name in self._places else ():
+            stimulus, task, answers = self._lists[which]
+            tasks.add(task)
+            given[stimulus, int(answers.presentation[row])] = pack_answer(answers.values[row])
+        if len(tasks) > 1:
+            raise ValueError(f"participant {name!r} did several tasks: give each its own ID")
+        return next(iter(tasks), None), given
+
+    def stimuli_of(self, name: str) -> set[str]:
+        lists = self._places[name][:, 0].tolist() if name in self._places else ()
+        return {self._lists[which][0] for which in lists}
