@@ -124,7 +124,9 @@ def revise(study: Study, definition: Definition, expected_version: str | None = 
     _check_edit(study, definition, expected_version)  # before patterns that may take minutes
     patterns = study_patterns(definition, _unchanged_dots(study, design, definition))
     if study.state == "draft":  # thousands may have been simulated
-        people = select(Participant.id).join(Study).filter_by(id=study.id, state="draft")
+        people = (
+            select(Participant.id).join(Study).where(Study.id == study.id, Study.state == "draft")
+        )
         delete_gradually(Participant.id, Participant.id.in_(people))
     lock(study)
     _check_edit(study, definition, expected_version)
