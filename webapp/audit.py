@@ -1,11 +1,13 @@
 """The log of who changed, excluded or exported what."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from flask import has_request_context
 from flask_login import current_user
 from sqlalchemy import select
 
+from webapp.redaction import Redactor
 from webapp.storage import db
 from webapp.storage.models import Event, Study
 
@@ -24,7 +26,14 @@ def event_ids(study: Study | None) -> Sequence[int]:
     return db.session.scalars(ids.order_by(Event.id.desc())).all()
 
 
-def events(ids: Sequence[int]) -> Sequence[Event]:
-    return db.session.scalars(
-        select(Event).where(Event.id.in_(ids)).order_by(Event.id.desc())
-    ).all()
+def events(ids: Sequence[int]) -> list[Event]:
+    """Copies for display, in which a reason holds no recruiter's ID."""
+    found = select(Event).where(Event.id.in_(ids)).order_by(Event.id.desc())
+    redactor, shown = cache(Redactor), []
+    for event in db.session.scalars(found).all():
+        subject, colon, reason = event.detail.partition(": ")
+        if event.study_id is not None:
+            reason = redactor(event.study_id).note(reason) or ""
+        detail = subject + colon + reason
+        shown.append(Event(at=event.at, actor=event.actor, action=event.action, detail=detail))
+    return shown

@@ -77,9 +77,28 @@ class Lab:
         client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {self.user(name, is_admin, **roles)}"
         return client
 
+    def revise(self, slug="small", **changes):
+        """A new version, or draft, with these settings replaced."""
+        definition = self.admin.get(f"/api/studies/{slug}/definition").json | changes
+        reply = self.admin.put(f"/api/studies/{slug}/definition", json=definition)
+        assert reply.status_code == 200, reply.json
+
+    def set_state(self, state, slug="small"):
+        assert (
+            self.admin.put(f"/api/studies/{slug}/state", json={"state": state}).status_code == 200
+        )
+
+    def preview_key(self, slug="small", researcher=None):
+        link = (researcher or self.admin).get(f"/studies/{slug}/preview").location
+        return link.partition("preview=")[2]
+
+    def visit(self, action, participant_id, slug="small", **fields):
+        """The reply to a request that needs no token."""
+        body = {"participant_id": participant_id, **fields}
+        return self.client.post(f"/api/studies/{slug}/{action}", json=body)
+
     def enter(self, participant_id, slug="small", **fields):
-        body = {"participant_id": participant_id, "consent": True, **fields}
-        reply = self.client.post(f"/api/studies/{slug}/participants", json=body)
+        reply = self.visit("participants", participant_id, slug, consent=True, **fields)
         assert reply.status_code == 200, reply.json
         return Person(self.client, reply.json)
 

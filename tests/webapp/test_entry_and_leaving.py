@@ -103,7 +103,7 @@ def test_failed_attention_checks_change_the_ending_but_exclude_nobody(lab):
             tuple(j for j, (u, v) in enumerate(trial["dots"]) if abs(x - u) + abs(y - v) < 15)
             for x, y in trial["dots"]
         ]
-        careful.put(index, groups=[] if trial["stimulus"] else list(set(near)))
+        careful.put(index, groups=[[0, 1]] if trial["stimulus"] else list(set(near)))
     assert careful.post("finish").json["code"] == "C-completed"
     assert lab.enter("careless").complete().post("finish").json["code"] == "C-failed_attention"
     lab.catch_up()

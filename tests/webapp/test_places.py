@@ -8,10 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.lab import SMALL_STUDY
-from webapp import studies
-from webapp.definition import parse_definition
 from webapp.demo import add_demo
-from webapp.participation.entry import preview_key
 from webapp.participation.plans import latin_row, latin_row_count
 
 ONE_TRIAL = [{"name": "random", "generator": "random", "dots": [6]}]
@@ -19,13 +16,7 @@ CONDITIONS = [{"name": name} for name in "abc"]
 
 
 def try_to_enter(lab, participant_id, **fields):
-    body = {"participant_id": participant_id, "consent": True, **fields}
-    return lab.client.post("/api/studies/small/participants", json=body)
-
-
-def revise(lab, **changes):
-    with lab.session():
-        studies.revise(studies.find_study("small"), parse_definition(SMALL_STUDY | changes))
+    return lab.visit("participants", participant_id, consent=True, **fields)
 
 
 @pytest.mark.parametrize("target", [None, 60])
@@ -82,8 +73,7 @@ def test_abandoned_excluded_and_withdrawn_places_are_given_out_again(lab):
 
 def test_previews_and_simulated_participants_take_no_real_place(lab):
     lab.study(target=1)
-    with lab.session():
-        key = preview_key(studies.find_study("small"))
+    key = lab.preview_key()
     for name in ("one", "two"):
         assert lab.enter(name, preview=key).entry["kind"] == "preview"
     assert lab.enter("one", simulated=True).complete().post("finish").json["code"] == "SIMULATED"
@@ -97,11 +87,11 @@ def test_participants_and_counts_belong_to_a_version(each_lab):
     lab.study(conditions=[{"name": "old"}], target=1)
     early = lab.enter("early")
     shown = early.trials()
-    revise(lab, conditions=[{"name": "old"}], target=1, title="A corrected title")
+    lab.revise(title="A corrected title")
     assert try_to_enter(lab, "late").json["code"] == "study_full"
 
     other_dots = [SMALL_STUDY["stimuli"][0] | {"seed": 2, "dots": [6], "count": 1}]
-    revise(lab, conditions=[{"name": "new"}], target=1, stimuli=other_dots)
+    lab.revise(conditions=[{"name": "new"}], sample=2, stimuli=other_dots)
     assert [trial["stimulus"] for trial in lab.enter("late").trials()] == ["random-6-1@v3"]
     assert lab.enter("early").trials() == shown
     assert [each["condition"] for each in lab.roster()] == ["old", "new"]

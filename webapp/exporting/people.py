@@ -1,6 +1,5 @@
 """The tables about participants. They hold nothing that a recruiter knows a person by."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,11 +9,10 @@ from webapp.exporting import codebook
 from webapp.exporting.scope import Scope
 from webapp.exporting.spool import Spool, milliseconds
 from webapp.participation.status import status, trials_done
+from webapp.redaction import Redactor
 from webapp.storage import db
 from webapp.storage.models import Participant, Study, Version
 
-# A shorter ID, such as SONA's few digits, would also match ages and years.
-SHORTEST_HIDDEN_ID = 8
 # Whether someone is still at work depends on the clock, and an export depends on the data alone.
 _TIMELESS = {"active": "unfinished", "abandoned": "unfinished"}
 
@@ -27,7 +25,9 @@ def participants_table(study: Study, scope: Scope) -> Spool:
         .join(Version, Version.id == Participant.version_id)
         .where(scope.listed(study))
     )
-    return Spool.of_rows(codebook.PARTICIPANTS, map(_participant_row, by_pseudonym(people)))
+    redactor = Redactor(study.id)
+    rows = (_participant_row(person, redactor) for person in by_pseudonym(people))
+    return Spool.of_rows(codebook.PARTICIPANTS, rows)
 
 
 def questionnaire_table(study: Study, scope: Scope) -> Spool:
@@ -41,17 +41,17 @@ def by_pseudonym(people: Select[*tuple[Any, ...]]) -> list[Any]:
 
 _PLAIN = (
     "pseudonym", "kind", "exclusion_reason", "condition", "task", "sequence", "trial_count",
-    "outcome", "entered_at", "resumes", "device", "recruiter_id",
+    "outcome", "entered_at", "resumes", "device",
 )  # fmt: skip
 
 
-def _participant_row(person: Row[Any]) -> tuple[Any, ...]:
+def _participant_row(person: Row[Any], redactor: Redactor) -> tuple[Any, ...]:
     return (
         person.pseudonym,
         person.kind,
         _TIMELESS.get(person.status, person.status),
         person.exclusion_reason is not None,
-        person.exclusion_reason and _without_id(person.exclusion_reason, person),
+        redactor.note(person.exclusion_reason),
         bool(person.included),
         person.condition or None,
         person.task,
@@ -68,15 +68,7 @@ def _participant_row(person: Row[Any]) -> tuple[Any, ...]:
 
 def _replies(study: Study, scope: Scope) -> Iterator[tuple[str, str, str | None]]:
     people = select(Participant.pseudonym, Participant.recruiter_id, Participant.answers)
+    redactor = Redactor(study.id)
     for person in by_pseudonym(people.where(scope.counted(study))):
         for question, reply in sorted(person.answers.items()):
-            if isinstance(reply, int | float):
-                reply = repr(reply).removesuffix(".0")
-            yield person.pseudonym, question, reply and _without_id(reply, person)
-
-
-def _without_id(text: str, person: Row[Any]) -> str:
-    """People type their recruiter's ID into answers, and researchers into reasons."""
-    if len(person.recruiter_id or "") < SHORTEST_HIDDEN_ID:
-        return text
-    return re.sub(re.escape(person.recruiter_id), "[ID]", text, flags=re.IGNORECASE)
+            yield person.pseudonym, question, redactor.reply(reply, person.recruiter_id)

@@ -5,14 +5,18 @@ from typing import cast
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_login import current_user
 
 from webapp.access import study_role
 from webapp.browsing import change, chosen_selection
-from webapp.participation.entry import preview_key
 from webapp.participation.links import recruiting_link
+from webapp.participation.places import is_full
+from webapp.participation.previews import preview_key
+from webapp.participation.sona import failed_credit_count
 from webapp.results import roster
 from webapp.results.leaderboard import standings
 from webapp.results.reports import panel_job, panel_standing
+from webapp.results.skips import skipped_models
 from webapp.storage.models import State, Study
 from webapp.studies import NEXT_STATES, design_of, set_state
 
@@ -24,7 +28,8 @@ blueprint = Blueprint("overview", __name__, url_prefix="/studies/<slug>")
 def show(study: Study) -> str:
     selection, definition = chosen_selection(study), design_of(study.version).definition
     people = roster.roster(study, selection.listed(study))
-    models = standings(study, selection).get("lasso", [])
+    by_task = standings(study, selection)
+    models = by_task.get("lasso", [])
     return render_template(
         "studies/overview.html",
         study=study,
@@ -33,8 +38,12 @@ def show(study: Study) -> str:
         next_states=NEXT_STATES[study.state],
         people=people,
         counts=Counter(each.standing for each in people),
+        in_sample=sum(each.in_sample and each.standing == "completed" for each in people),
+        is_full=study.state != "draft" and is_full(study),
+        failed_credits=failed_credit_count(study),
+        skipped=skipped_models(study, by_task),
         trials=sum(each.trials for each in people),
-        flagged=sum(bool(each.flags) and not each.exclusion_reason for each in people),
+        flagged=sum(each.needs_a_look for each in people),
         funnel=roster.funnel(study, selection, people),
         balance=roster.balance(people, definition.condition_names),
         retention=roster.retention(people),
@@ -55,4 +64,5 @@ def change_state(study: Study) -> ResponseReturnValue:
 @blueprint.get("/preview")
 @study_role("editor")
 def preview(study: Study) -> ResponseReturnValue:
-    return redirect(url_for("study_page.show", slug=study.slug, preview=preview_key(study)))
+    key = preview_key(study, current_user)
+    return redirect(url_for("study_page.show", slug=study.slug, preview=key))

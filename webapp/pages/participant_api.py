@@ -9,12 +9,14 @@ from sqlalchemy import select
 
 from webapp.access import cookieless
 from webapp.errors import Refusal
-from webapp.participation import entry, leaving, wording
+from webapp.participation import arrival, entry, identity, leaving, wording
+from webapp.participation.answers import TrialBody
 from webapp.participation.bodies import Line, read_body
+from webapp.participation.briefing import briefing
 from webapp.participation.display import describe_step
-from webapp.participation.endings import farewell
-from webapp.participation.plans import Step, decode_plan
-from webapp.participation.questionnaire import Answer, save_answers, unanswered
+from webapp.participation.drafts import save_draft
+from webapp.participation.plans import decode_plan
+from webapp.participation.questionnaire import Answer, save_answers
 from webapp.participation.saving import BAD_TOKEN, save_trial
 from webapp.security import bearer_token, limiter
 from webapp.storage import db
@@ -27,49 +29,36 @@ ENTRY_RATE = "3000 per minute"  # from one address: far above any lecture hall
 DOTS_PER_PAGE = 60_000
 
 
-class TurnawayBody(msgspec.Struct):
+class TurnawayBody(identity.Visitor, kw_only=True):
     reason: Literal["no_consent", "incompatible_device"]
-    participant_id: Line = ""
-    preview: Line | None = None
+
+    def __post_init__(self) -> None:
+        self.participant_id = self.participant_id or None
 
 
 class AnswersBody(msgspec.Struct):
     answers: dict[Line, Answer]
+    secret: Line = ""
 
 
 class WithdrawalBody(msgspec.Struct):
     secret: Line
 
 
+@blueprint.post("/studies/<slug>/arrivals")
+@cookieless
+@limiter.limit(ENTRY_RATE)
+def arrive(slug: str) -> Response:
+    visitor = read_body(request.get_data(), identity.Visitor)
+    return _json(200, **asdict(arrival.standing(_study(slug), visitor)))
+
+
 @blueprint.post("/studies/<slug>/participants")
 @cookieless
 @limiter.limit(ENTRY_RATE)
 def enter(slug: str) -> Response:
-    study = _study(slug)
-    participant, secret = entry.enter(study, read_body(request.get_data(), entry.EntryBody))
-    design = design_of(participant.version)
-    settings = design.definition.in_condition(participant.condition)
-    missing = leaving.missing_trials(participant)
-    practice = [item for item in design.items.values() if item.purpose == "practice"]
-    return _json(
-        token=participant.token,
-        participant_id=participant.recruiter_id,
-        withdrawal_secret=secret,
-        kind=participant.kind,
-        task=participant.task,
-        group_every_dot=participant.group_every_dot,
-        exposure_ms=settings.exposure_ms,
-        break_every=settings.break_every,
-        zoomable=settings.annotation is not None,
-        calibrate_mm=settings.device.calibrate_mm,
-        instructions=wording.instructions_html(settings),
-        questions=[each.model_dump(exclude={"screen_out"}) for each in unanswered(participant)],
-        screened_out=participant.outcome == "screened_out",
-        trial_count=participant.trial_count,
-        next_trial=missing[0] if missing else participant.trial_count,
-        missing_trials=missing,
-        practice=[describe_step(design, Step(item.id, item.dots)) for item in practice],
-    )
+    body = read_body(request.get_data(), entry.EntryBody)
+    return _json(200, **briefing(*entry.enter(_study(slug), body)))
 
 
 @blueprint.get("/participant/trials")
@@ -94,12 +83,22 @@ def put_trial(index: int) -> Response:
     return _json(201 if is_new else 200, stored=index)
 
 
+@blueprint.put("/participant/drafts/<int(max=2147483647):index>")
+@cookieless
+def put_draft(index: int) -> Response:
+    save_draft(_participant(), index, read_body(request.get_data(), TrialBody))
+    return _json(kept=index)
+
+
 @blueprint.post("/participant/answers")
 @cookieless
 def answer() -> Response:
-    participant = _participant()
-    save_answers(participant, read_body(request.get_data(), AnswersBody).answers)
-    return _json(screened_out=participant.outcome == "screened_out")
+    participant, body = _participant(), read_body(request.get_data(), AnswersBody)
+    earlier = save_answers(participant, body.answers)
+    # Without the secret, hearing which answers differ would let a stranger find them out.
+    is_own = identity.owns([participant], body.secret)
+    differing = [name for name in earlier if not is_own or earlier[name] != body.answers[name]]
+    return _json(screened_out=participant.outcome == "screened_out", already_answered=differing)
 
 
 @blueprint.post("/participant/finish")
@@ -113,7 +112,19 @@ def finish() -> Response:
 @blueprint.post("/participant/withdrawal")
 @cookieless
 def withdraw() -> Response:
-    leaving.withdraw(_participant(), read_body(request.get_data(), WithdrawalBody).secret)
+    secret = read_body(request.get_data(), WithdrawalBody).secret
+    leaving.withdraw(leaving.all_attempts(_participant()), secret)
+    return _json(withdrawn=True)
+
+
+@blueprint.post("/studies/<slug>/withdrawals")
+@cookieless
+@limiter.limit(ENTRY_RATE)
+def withdraw_by_key(slug: str) -> Response:
+    """Needs no entry, so it works whatever has become of the study or the token."""
+    visitor = read_body(request.get_data(), identity.Visitor)
+    attempts = identity.attempts_of(_study(slug), visitor)
+    leaving.withdraw(attempts, identity.withdrawal_secret(visitor.entry_key))
     return _json(withdrawn=True)
 
 
@@ -121,11 +132,8 @@ def withdraw() -> Response:
 @cookieless
 @limiter.limit(ENTRY_RATE)
 def turn_away(slug: str) -> Response:
-    study, body = _study(slug), read_body(request.get_data(), TurnawayBody)
-    if study.state == "open" and body.preview is None:
-        entry.count_turnaway(study, body.reason)
-    recruitment = design_of(study.version).definition.recruitment
-    return _json(200, **asdict(farewell(recruitment, body.reason, body.participant_id)))
+    body = read_body(request.get_data(), TurnawayBody)
+    return _json(200, **asdict(arrival.turn_away(_study(slug), body, body.reason)))
 
 
 def _json(status: int = 200, /, **fields: Any) -> Response:

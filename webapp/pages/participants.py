@@ -6,14 +6,18 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from analysis.pictures.answers import answer_picture
+from analysis.pictures.canvas import grouping_picture
 from webapp import audit, exclusion
 from webapp.access import study_role
 from webapp.browsing import change, chosen_selection, gallery_size, paged
 from webapp.deletion import erase
 from webapp.participation.answers import unpack_answers, unpack_body
 from webapp.participation.display import dot_size, stimulus_svg
+from webapp.participation.leaving import all_attempts
 from webapp.participation.plans import Step, decode_plan
-from webapp.results.roster import roster
+from webapp.participation.status import STATUSES
+from webapp.redaction import Redactor
+from webapp.results.roster import Entry, roster
 from webapp.storage import db
 from webapp.storage.models import Participant, Stimulus, Study, Trial
 from webapp.studies import design_of
@@ -27,15 +31,20 @@ ONE = "/<int(max=2147483647):participant_id>"
 @study_role("viewer")
 def index(study: Study) -> str:
     people = roster(study, chosen_selection(study).listed(study))
-    groups = {"flagged": [each for each in people if each.flags]}
+    groups: dict[str, list[Entry]] = {name: [] for name in (*STATUSES, "excluded")}
+    groups["flagged"] = [each for each in people if each.needs_a_look]
     for each in people:
-        groups.setdefault(each.standing, []).append(each)
+        groups[each.standing].append(each)
     wanted = request.args.get("show", "")
     return render_template(
         "participants/index.html",
         page=paged(groups.get(wanted, people), 50),
         total=len(people),
-        counts={name: len(members) for name, members in sorted(groups.items()) if members},
+        counts={
+            name: len(members)
+            for name, members in sorted(groups.items())
+            if members or name == wanted
+        },
         wanted=wanted if wanted in groups else "",
         has_conditions=any(each.condition for each in people),
     )
@@ -48,9 +57,15 @@ def show(study: Study, participant_id: int) -> str:
     ids = select(Trial.id).filter_by(participant_id=participant.id).order_by(Trial.position)
     page = paged(db.session.scalars(ids).all(), gallery_size(participant.version))
     trials = select(Trial, Stimulus).join(Stimulus).where(Trial.id.in_(page.rows))
+    redactor = Redactor(study.id)
     return render_template(
         "participants/show.html",
         participant=participant,
+        replies={
+            name: redactor.reply(reply, participant.recruiter_id)
+            for name, reply in participant.answers.items()
+        },
+        attempts=all_attempts(participant),
         entry=roster(study, Participant.id == participant.id)[0],
         page=page,
         tiles=[
@@ -101,14 +116,24 @@ def change_exclusion(study: Study, participant_id: int) -> ResponseReturnValue:
     return redirect(url_for(".show", slug=study.slug, participant_id=participant.id))
 
 
+@blueprint.post(f"{ONE}/restart")
+@study_role("editor")
+def start_over(study: Study, participant_id: int) -> ResponseReturnValue:
+    participant = _find(study, participant_id)
+    with change(f"{participant.pseudonym} starts afresh on opening their link again."):
+        exclusion.let_start_over(participant)
+    return redirect(url_for(".show", slug=study.slug, participant_id=participant.id))
+
+
 @blueprint.post(f"{ONE}/erase")
 @study_role("owner")
 def erase_data(study: Study, participant_id: int) -> ResponseReturnValue:
     """For someone who asks the researcher to withdraw them."""
     participant = _find(study, participant_id)
     with change(f"The data of {participant.pseudonym} are deleted."):
-        erase(participant)
-        audit.record(study, "withdrew a participant", participant.pseudonym)
+        for attempt in all_attempts(participant):
+            erase(attempt)
+            audit.record(study, "withdrew a participant", attempt.pseudonym)
     return redirect(url_for(".show", slug=study.slug, participant_id=participant.id))
 
 
@@ -120,5 +145,7 @@ def _find(study: Study, participant_id: int) -> Participant:
 
 
 def _picture(participant: Participant, trial: Trial, stimulus: Stimulus) -> str:
+    if trial.spoilt:
+        return grouping_picture(stimulus.points)
     values = unpack_answers([trial.answer], participant.task)[0]
     return answer_picture(stimulus.points, participant.task, values)

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 
 from analysis.pictures.canvas import grouping_picture
 from webapp.access import signed_in, visible_studies
+from webapp.participation.places import is_full
 from webapp.storage import db
 from webapp.storage.models import Participant, Stimulus, Study
 
@@ -25,7 +26,10 @@ def index() -> str:
     ):
         counts[study_id][kind] = count
     pictures = {study.id: _first_pattern(study) for study in studies}
-    return render_template("studies/index.html", studies=studies, counts=counts, pictures=pictures)
+    full = {study.id for study in studies if study.state == "open" and is_full(study)}
+    return render_template(
+        "studies/index.html", studies=studies, counts=counts, pictures=pictures, full=full
+    )
 
 
 def _first_pattern(study: Study) -> str:

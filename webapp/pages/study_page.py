@@ -8,70 +8,73 @@ from sqlalchemy import select
 from webapp.access import cookieless
 from webapp.definition import Definition
 from webapp.errors import Refusal
+from webapp.pages.participant_api import ENTRY_RATE
 from webapp.participation import wording
-from webapp.participation.entry import checked_id, is_preview_key
-from webapp.participation.links import link_parameters
+from webapp.participation.arrival import turn_away
+from webapp.participation.endings import without_code
+from webapp.participation.identity import Visitor
+from webapp.participation.links import Link, read_link
+from webapp.participation.previews import is_preview_key
+from webapp.security import limiter
 from webapp.storage import db
 from webapp.storage.models import Study
 from webapp.studies import design_of
 
 blueprint = Blueprint("study_page", __name__)
 
-RIGHT_TO_LEFT = ("ar", "dv", "fa", "he", "ps", "ur", "yi")
 
-
-@blueprint.get("/s/<slug>")
+@blueprint.route("/s/<slug>", methods=["GET", "POST"])
 @cookieless
+@limiter.limit(ENTRY_RATE)
 def show(slug: str) -> tuple[str, int]:
+    """A browser that cannot run the script posts here to leave."""
     study = db.session.scalar(select(Study).filter_by(slug=slug))
     preview = request.args.get("preview")
     if study is None:
-        return _notice(None, "unknown_study"), 404
+        return _page(None, notice="unknown_study"), 404
     if preview is not None and not is_preview_key(study, preview):
-        return _notice(None, "preview_expired"), 403
+        return _page(None, notice="preview_expired"), 403
     if study.state == "draft" and preview is None:
-        return _notice(None, "study_not_open"), 403
+        return _page(None, notice="study_not_open"), 403
     definition = design_of(study.version).definition
-    id_parameter, *others = link_parameters(definition.recruitment)
-    given = request.args.get(id_parameter)
-    if preview is None and _is_broken(given, definition):
-        return _notice(definition, "broken_link"), 400
+    link = read_link(study, request.query_string.decode(errors="replace"))
+    if preview is not None:
+        link = Link("id", request.args.get("id"), {}, admits=True)
+    if link is None:
+        way_back = without_code(definition.recruitment, "turned_away")
+        return _page(definition, notice="broken_link", ending=way_back), 400
+    if request.method == "POST":
+        return _leave(study, definition, Visitor(link.participant_id, preview=preview)), 200
     config = {
         "api": f"{request.script_root}/api",
         "slug": slug,
         # A draft's previews, or a deleted study's answers, must not be resumed in its successor.
         "scope": f"{slug} {study.version.uid if preview else study.created_at}",
-        "state": "open" if preview else study.state,
         "preview": preview,
-        "idParameter": id_parameter,
-        "participantId": given.strip() if given else None,
-        "details": {name: request.args[name][:200] for name in others if name in request.args},
+        "idParameter": link.id_parameter,
+        "participantId": link.participant_id,
+        "details": link.details,
+        "admits": link.admits,
+        "wayBack": without_code(definition.recruitment, "turned_away"),
         "title": definition.title,
         "consent": wording.consent_html(definition),
+        "consentDigest": wording.consent_digest(definition),
         "device": definition.device.model_dump(),
     }
     return _page(definition, config=config), 200
 
 
-def _is_broken(given: str | None, definition: Definition) -> bool:
+def _leave(study: Study, definition: Definition, visitor: Visitor) -> str:
     try:
-        checked_id(given)
-    except Refusal:
-        return True
-    return given is None and definition.recruitment.service != "anonymous"
-
-
-def _notice(definition: Definition | None, key: str) -> str:
-    return _page(definition, notice=key)
+        ending = turn_away(study, visitor, "incompatible_device")
+    except Refusal:  # they have taken part in another browser
+        ending = without_code(definition.recruitment, "turned_away")
+    title = "incompatible_device_title"
+    return _page(definition, notice="device_browser", notice_title=title, ending=ending)
 
 
 def _page(definition: Definition | None, **context: Any) -> str:
-    language = definition.language if definition else "en"
+    title = definition.title if definition else "dotlab"
     return render_template(
-        "study_page.html",
-        title=definition.title if definition else "dotlab",
-        language=language,
-        direction="rtl" if language.split("-")[0] in RIGHT_TO_LEFT else "ltr",
-        texts=wording.plain_texts(definition),
-        **context,
+        "study_page.html", title=title, **wording.page_wording(definition), **context
     )

@@ -1,31 +1,25 @@
 """Entering a study, for the first time or again."""
 
-import re
 import secrets
-from typing import Annotated
 
 import msgspec
 import numpy as np
-from flask import current_app
-from itsdangerous import BadData, URLSafeTimedSerializer
 from sqlalchemy import func, select
 
 from webapp import audit
 from webapp.accounts import digest
 from webapp.errors import Refusal
+from webapp.participation import identity, wording
 from webapp.participation.bodies import Amount, Line
 from webapp.participation.links import link_parameters
-from webapp.participation.places import next_place
+from webapp.participation.places import Place, next_place
 from webapp.participation.plans import encode_plan, make_plan
 from webapp.participation.saving import CLOSED
 from webapp.storage import db
-from webapp.storage.connections import upsert
-from webapp.storage.models import Kind, Participant, Study, Turnaway, now
+from webapp.storage.models import Kind, Participant, Study, now
 from webapp.studies import design_of, lock
 
-PREVIEW_SECONDS = 7 * 86_400
 PSEUDONYM_PREFIXES: dict[Kind, str] = {"real": "p", "simulated": "simulated", "preview": "preview"}
-UNFILLED_PLACEHOLDER = re.compile(r"[{}]|^%.*%$|^\[.*\]$|^<.*>$|%7B", re.IGNORECASE)
 
 
 class DeviceFacts(msgspec.Struct, omit_defaults=True):
@@ -35,101 +29,60 @@ class DeviceFacts(msgspec.Struct, omit_defaults=True):
     pixel_ratio: Amount | None = None
 
 
-class EntryBody(msgspec.Struct):
-    """`entry_key` is the page's own secret. Repeating it shows that this is who first entered."""
+class EntryBody(identity.Visitor):
+    """`consent_digest` says which text they agreed to."""
 
-    participant_id: Line | None = None
     consent: bool = False
-    simulated: bool = False
-    preview: Line | None = None
-    entry_key: Annotated[str, msgspec.Meta(min_length=16, max_length=200)] | None = None
-    details: Annotated[dict[Line, Line], msgspec.Meta(max_length=10)] = {}
+    consent_digest: Line | None = None
     device: DeviceFacts = msgspec.field(default_factory=DeviceFacts)
 
 
 def enter(study: Study, body: EntryBody) -> tuple[Participant, str | None]:
-    """The participant and, at first entry only, the secret with which they can withdraw."""
-    kind = _kind(study, body)
-    recruiter_id = checked_id(body.participant_id)
+    """The participant and, for whoever first entered, the secret with which they can withdraw."""
     if not body.consent:
         raise Refusal(422, "no_consent", "Entering needs the participant's consent.")
-    secret = digest(f"withdrawal {body.entry_key or secrets.token_urlsafe()}")[:32]
+    secret = identity.withdrawal_secret(body.entry_key)
     lock(study)
-    participant = db.session.scalar(
-        select(Participant).filter_by(study_id=study.id, kind=kind, recruiter_id=recruiter_id)
-    )
+    attempts = identity.attempts_of(study, body)
+    participant = identity.continued(study, body, attempts)
     if participant is None:
-        participant = _admit(study, kind, recruiter_id, body, secret)
+        participant = _admit(study, body, attempts, secret)
     else:
-        _resume(participant)
+        _resume(participant, body)
     db.session.commit()
-    return participant, secret if participant.withdrawal_digest == digest(secret) else None
+    return participant, secret if identity.owns([*attempts, participant], secret) else None
 
 
-def checked_id(given: str | None) -> str:
-    """Without an ID, the participant is anonymous and gets a random one."""
-    if given is None:
-        return secrets.token_urlsafe(12)
-    if not given.strip() or UNFILLED_PLACEHOLDER.search(given.strip()):
-        message = "The link is broken: it holds an empty ID or an unfilled placeholder."
-        raise Refusal(422, "broken_link", message)
-    return given.strip()
-
-
-def preview_key(study: Study) -> str:
-    """Lets its holder take the study as a preview, in any state, for a week."""
-    return _previews().dumps(study.id)
-
-
-def is_preview_key(study: Study, key: str) -> bool:
-    try:
-        return bool(_previews().loads(key, max_age=PREVIEW_SECONDS) == study.id)
-    except BadData:
-        return False
-
-
-def count_turnaway(study: Study, reason: str) -> None:
-    row = upsert(Turnaway).values(study_id=study.id, reason=reason, count=1)
-    db.session.execute(
-        row.on_conflict_do_update(
-            index_elements=["study_id", "reason"], set_={"count": Turnaway.count + 1}
-        )
-    )
-    db.session.commit()
-
-
-def _previews() -> URLSafeTimedSerializer:
-    return URLSafeTimedSerializer(current_app.config["SECRET_KEY"], salt="preview")
-
-
-def _kind(study: Study, body: EntryBody) -> Kind:
-    if body.preview is None:
-        return "simulated" if body.simulated else "real"
-    if not is_preview_key(study, body.preview):
-        raise Refusal(403, "preview_expired", "This preview link has expired. Make a new one.")
-    return "preview"
-
-
-def _resume(participant: Participant) -> None:
-    if participant.withdrawn_at is not None:
-        raise Refusal(403, "withdrawn", "This participant has withdrawn from the study.")
-    participant.seen_at = now()
-    participant.resumes += 1
-    audit.record(participant.study, "entered again", actor=participant.pseudonym)
-
-
-def _admit(
-    study: Study, kind: Kind, recruiter_id: str, body: EntryBody, secret: str
-) -> Participant:
+def place_for(
+    study: Study, kind: Kind, attempts: list[Participant], rng: np.random.Generator
+) -> Place:
+    """The place that a newcomer would get now, or the refusal."""
     if kind != "preview" and study.state == "closed":
         raise Refusal(*CLOSED)
     if kind != "preview" and study.state != "open":
         raise Refusal(403, "study_not_open", "This study is not taking participants just now.")
+    return next_place(study, kind, rng, [each for each in attempts if not each.replaced])
+
+
+def _resume(participant: Participant, body: EntryBody) -> None:
+    participant.seen_at = now()
+    participant.resumes += 1
+    if participant.outcome is None and identity.submission_in(body.details):
+        participant.recruiter_details = participant.recruiter_details | _details(participant, body)
+    audit.record(participant.study, "entered again", actor=participant.pseudonym)
+
+
+def _admit(study: Study, body: EntryBody, attempts: list[Participant], secret: str) -> Participant:
+    kind, recruiter_id = identity.kind_of(study, body), identity.id_of(body)
     design, rng = design_of(study.version), np.random.default_rng()
-    place = next_place(study, design, kind, rng)
+    definition = design.definition
+    if recruiter_id is None and kind == "real" and definition.recruitment.service != "anonymous":
+        raise Refusal(*identity.BROKEN_LINK)
+    place = place_for(study, kind, attempts, rng)
+    if body.consent_digest not in (None, wording.consent_digest(definition)):
+        raise Refusal(409, "consent_changed", "The consent text has changed. Show the new one.")
     plan = make_plan(design, place.items, place.sequence, rng)
-    settings = design.definition.in_condition(place.condition)
-    expected = link_parameters(settings.recruitment)
+    settings = definition.in_condition(place.condition)
     last = select(func.max(Participant.number)).filter_by(study_id=study.id, kind=kind)
     number = (db.session.scalar(last) or 0) + 1
     participant = Participant(
@@ -138,18 +91,26 @@ def _admit(
         kind=kind,
         number=number,
         pseudonym=f"{PSEUDONYM_PREFIXES[kind]}{number:04}",
+        attempt=len(attempts) + 1,
         condition=place.condition,
         sequence=place.sequence,
         task=settings.task,
         group_every_dot=settings.group_every_dot,
         trial_count=len(plan),
+        owes_answers=kind != "simulated" and any(q.required for q in settings.questionnaire),
         patience=settings.patience,
         token=secrets.token_urlsafe(24),
         withdrawal_digest=digest(secret),
-        recruiter_id=recruiter_id,
-        recruiter_details={name: body.details[name] for name in expected if name in body.details},
+        recruiter_id=recruiter_id or secrets.token_urlsafe(12),
         device=msgspec.to_builtins(body.device),
         plan=encode_plan(plan),
     )
+    participant.recruiter_details = _details(participant, body)
     db.session.add(participant)
     return participant
+
+
+def _details(participant: Participant, body: EntryBody) -> dict[str, str]:
+    expected = link_parameters(design_of(participant.version).definition.recruitment)
+    given = {name: identity.clean_id(body.details.get(name, "")) for name in expected}
+    return {name: value for name, value in given.items() if value}

@@ -1,6 +1,5 @@
 """Finishing a study, and withdrawing from it."""
 
-import secrets
 from typing import cast
 
 from sqlalchemy import select
@@ -11,7 +10,9 @@ from webapp.definition.people import Outcome, Recruitment
 from webapp.deletion import erase
 from webapp.errors import Refusal
 from webapp.jobs import request_job
+from webapp.participation import identity
 from webapp.participation.checks import passes_check
+from webapp.participation.drafts import drop_finished_drafts
 from webapp.participation.endings import Farewell, farewell
 from webapp.participation.questionnaire import unanswered
 from webapp.storage import db
@@ -29,13 +30,14 @@ def finish(participant: Participant) -> Farewell:
     recruitment = recruitment_of(participant)
     if participant.outcome is None:
         _require_everything(participant)
+        drop_finished_drafts(participant)
         failed = "failed_attention" in recruitment.endings and _failed_attention(participant)
         participant.outcome = "failed_attention" if failed else "completed"
         participant.completed_at = participant.completed_at or now()
     outcome = cast(Outcome, participant.outcome)
     ending = farewell(recruitment, outcome, participant.recruiter_id or "")
-    if participant.kind == "simulated":  # anyone can claim to be one
-        ending = Farewell(outcome, "SIMULATED")
+    if participant.kind != "real":  # anyone can claim to be simulated, and previews get passed on
+        ending = Farewell(outcome, participant.kind.upper())
     elif outcome == "completed" and not (ending.code or ending.redirect):
         ending = Farewell(outcome, digest(f"code {participant.token}")[:8].upper())
     participant.completion_code = ending.code
@@ -53,12 +55,21 @@ def recruitment_of(participant: Participant) -> Recruitment:
     return current if current.service == own.service else own
 
 
-def withdraw(participant: Participant, secret: str) -> None:
-    if not secrets.compare_digest(digest(secret), participant.withdrawal_digest or ""):
+def withdraw(attempts: list[Participant], secret: str) -> None:
+    """All of one person's attempts. Repeating this changes nothing."""
+    if not identity.owns(attempts, secret):
         raise Refusal(403, "wrong_secret", "That is not this participant's withdrawal secret.")
-    erase(participant)
-    audit.record(participant.study, "withdrew", actor=participant.pseudonym)
+    for participant in attempts:
+        if participant.withdrawn_at is None:
+            erase(participant)
+            audit.record(participant.study, "withdrew", actor=participant.pseudonym)
     db.session.commit()
+
+
+def all_attempts(participant: Participant) -> list[Participant]:
+    """Imported people have no ID, and so one attempt each."""
+    same_id = identity.attempts_by(participant.study_id, participant.kind, participant.recruiter_id)
+    return same_id or [participant]
 
 
 def _require_everything(participant: Participant) -> None:

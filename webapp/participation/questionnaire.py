@@ -18,8 +18,8 @@ def unanswered(participant: Participant) -> list[Question]:
     return [question for question in questions if question.name not in participant.answers]
 
 
-def save_answers(participant: Participant, given: Mapping[str, Answer]) -> None:
-    """None skips an optional question. A question that is already answered keeps its answer.
+def save_answers(participant: Participant, given: Mapping[str, Answer]) -> dict[str, Answer]:
+    """None skips an optional question. Returns the earlier answers that stand in place of these.
 
     A closed study still takes answers: they stand between a finished participant and their code.
     """
@@ -33,10 +33,13 @@ def save_answers(participant: Participant, given: Mapping[str, Answer]) -> None:
     db.session.refresh(participant)
     if participant.withdrawn_at is not None:
         raise Refusal(*BAD_TOKEN)
+    earlier = {name: participant.answers[name] for name in given if name in participant.answers}
     participant.answers = {**given, **participant.answers}
+    participant.owes_answers &= any(question.required for question in unanswered(participant))
     if any(answer in questions[name].screen_out for name, answer in participant.answers.items()):
         participant.outcome = participant.outcome or "screened_out"
     db.session.commit()
+    return earlier
 
 
 def _fault(question: Question | None, answer: Answer) -> str | None:

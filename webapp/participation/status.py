@@ -13,10 +13,12 @@ def stored_trials() -> ColumnElement[int]:
 
 
 def trials_done() -> ColumnElement[int]:
-    """Like `stored_trials`, but quick for those who are known to have completed."""
-    return case(
-        (Participant.completed_at.is_not(None), Participant.trial_count), else_=stored_trials()
-    )
+    """Like `stored_trials`, but quick for those who are known to have done them all here.
+
+    Imported people have no token, and their trials may have been left out of the export.
+    """
+    all_here = and_(Participant.completed_at.is_not(None), Participant.token.is_not(None))
+    return case((all_here, Participant.trial_count), else_=stored_trials())
 
 
 def last_trial_at() -> ColumnElement[float]:
@@ -25,11 +27,12 @@ def last_trial_at() -> ColumnElement[float]:
 
 
 def is_completed() -> ColumnElement[bool]:
-    """All trials are stored. `completed_at` is filled in later, and only saves the counting."""
-    return or_(
+    """All trials and required answers are stored. `completed_at` only saves the counting."""
+    all_trials = or_(
         Participant.completed_at.is_not(None),
         and_(Participant.trial_count > 0, stored_trials() >= Participant.trial_count),
     )
+    return and_(~Participant.owes_answers, all_trials)
 
 
 def status() -> ColumnElement[str]:
@@ -39,6 +42,7 @@ def status() -> ColumnElement[str]:
         (Participant.withdrawn_at.is_not(None), "withdrawn"),
         (Participant.outcome == "screened_out", "screened_out"),
         (is_completed(), "completed"),
+        (Participant.replaced, "abandoned"),
         (or_(Participant.seen_at >= cutoff, last_trial_at() >= cutoff), "active"),
         else_="abandoned",
     )

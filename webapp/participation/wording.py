@@ -1,16 +1,30 @@
 """A study's texts: its own where it has them, else the built-in ones."""
 
+import hashlib
 from functools import lru_cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 
 from webapp.definition import Definition
-from webapp.participation.texts import MARKDOWN, TEXTS
+from webapp.participation.texts import PAGE_TEXTS, TEXTS
+
+RIGHT_TO_LEFT = ("ar", "dv", "fa", "he", "ps", "ur", "yi")
 
 
-def plain_texts(definition: Definition | None) -> dict[str, str]:
+def page_wording(definition: Definition | None) -> dict[str, Any]:
+    """The study page's `language`, its `direction`, and the `texts` that are not Markdown."""
+    language = definition.language if definition else "en"
     chosen = TEXTS | (definition.texts if definition else {})
-    return {key: text for key, text in chosen.items() if key not in MARKDOWN}
+    return {
+        "language": language,
+        "direction": "rtl" if language.split("-")[0] in RIGHT_TO_LEFT else "ltr",
+        "texts": {key: chosen[key] for key in PAGE_TEXTS},
+    }
+
+
+def consent_digest(definition: Definition) -> str:
+    return hashlib.sha256(consent_html(definition).encode()).hexdigest()
 
 
 def consent_html(definition: Definition) -> str:

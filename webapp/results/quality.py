@@ -34,8 +34,8 @@ def trial_signals(body: TrialBody, answer: NDArray[np.int32], task: Task) -> Cou
     strokes = [np.array(stroke) for stroke in body.strokes if len(stroke) >= FEWEST_POINTS]
     undrawn = bool(body.groups) and not body.strokes and body.method == "lasso"
     mechanical = bool(strokes) and all(map(is_mechanical, strokes))
-    return Counter(
-        {f"count {answer}": 1} if task == "count" else {},
+    given = Counter([f"count {answer}"] if task == "count" else [])
+    return given + Counter(
         trials=1,
         # No group, one loop round everything, one role for every dot, or a count of none.
         empty=int(answer == 0 if task == "count" else np.ptp(answer) == 0),

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, select
 
-from webapp.participation.places import in_cohort
+from webapp.participation.places import in_sample
 from webapp.participation.status import status, trials_done
+from webapp.redaction import Redactor
 from webapp.results.quality import Flag, flags
 from webapp.results.selection import Selection
 from webapp.storage import db
-from webapp.storage.models import Participant, Study, Tally, Task, Turnaway
+from webapp.storage.models import Participant, Study, Tally, Task, Turnaway, Version
 
 DROPOUT_POINTS = 100
 
@@ -29,12 +30,17 @@ class Entry:
     trial_count: int
     entered_at: float
     exclusion_reason: str | None
-    in_cohort: bool
+    in_sample: bool
+    version: int
     signals: dict[str, float] | None
 
     @property
     def flags(self) -> list[Flag]:
         return flags(self.signals, self.task) if self.signals else []
+
+    @property
+    def needs_a_look(self) -> bool:
+        return bool(self.flags) and not self.exclusion_reason
 
     @property
     def standing(self) -> str:
@@ -47,35 +53,49 @@ def roster(study: Study, which: ColumnElement[bool]) -> list[Entry]:
     people: Any = (
         select(Participant.id, Participant.pseudonym, Participant.kind, Participant.task)
         .add_columns(Participant.condition, status(), trials_done(), Participant.trial_count)
-        .add_columns(Participant.entered_at, Participant.exclusion_reason, in_cohort(study))
-        .add_columns(Tally.signals)
+        .add_columns(Participant.entered_at, Participant.exclusion_reason, in_sample(study))
+        .add_columns(Version.number, Tally.signals)
+        .select_from(Participant)
+        .join(Version, Version.id == Participant.version_id)
         .outerjoin(Tally)
         .where(which)
         .order_by(Participant.id.desc())
     )
-    return [Entry(*row) for row in db.session.connection().execute(people)]
+    entries, redactor = (
+        [Entry(*row) for row in db.session.connection().execute(people)],
+        Redactor(study.id),
+    )
+    for entry in entries:
+        entry.exclusion_reason = redactor.note(entry.exclusion_reason)
+    return entries
 
 
 def funnel(study: Study, selection: Selection, people: list[Entry]) -> dict[str, int]:
-    """How many reached each stage. Only real visitors are counted when they turn away."""
+    """How many reached each stage, without the excluded. Only real visitors turn away."""
+    excluded = sum(bool(each.exclusion_reason) for each in people)
+    people = [each for each in people if not each.exclusion_reason]
     reasons = select(Turnaway.reason, Turnaway.count).filter_by(study_id=study.id)
     turned = dict(db.session.execute(reasons).all()) if selection.people in ("real", "all") else {}
-    return {
-        "Entered": len(people),
-        "Saved a trial": sum(each.trials > 0 for each in people),
-        "Passed halfway": sum(0 < each.trial_count <= 2 * each.trials for each in people),
-        "Completed": sum(each.status == "completed" for each in people),
-    } | {
-        f"Turned away: {reason.replace('_', ' ')}": count
-        for reason, count in sorted(turned.items())
-    }
+    return (
+        {
+            "Entered": len(people),
+            "Saved a trial": sum(each.trials > 0 for each in people),
+            "Passed halfway": sum(0 < each.trial_count <= 2 * each.trials for each in people),
+            "Completed": sum(each.status == "completed" for each in people),
+        }
+        | ({"Excluded": excluded} if excluded else {})
+        | {
+            f"Turned away: {reason.replace('_', ' ')}": count
+            for reason, count in sorted(turned.items())
+        }
+    )
 
 
 def balance(people: list[Entry], conditions: list[str]) -> dict[str, Counter[str]]:
-    """Standings by condition, among those whom the current version counts."""
+    """Standings by condition, among those in the current sample."""
     counts: dict[str, Counter[str]] = {name: Counter() for name in conditions}
     for each in people:
-        if each.in_cohort:
+        if each.in_sample:
             counts.setdefault(each.condition, Counter())[each.standing] += 1
     return counts
 
@@ -83,7 +103,7 @@ def balance(people: list[Entry], conditions: list[str]) -> dict[str, Counter[str
 def retention(people: list[Entry]) -> list[float]:
     """From the first trial to the last, the share who got that far, of those who have stopped."""
     ended = [
-        each for each in people if each.status in ("completed", "abandoned") and each.trial_count
+        each for each in people if each.standing in ("completed", "abandoned") and each.trial_count
     ]
     if not ended:
         return []

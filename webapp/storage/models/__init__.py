@@ -1,6 +1,7 @@
 """The tables. Times are seconds since 1970 in UTC. A change here needs a migration."""
 
-from webapp.storage.models.accounts import AccountLink, ApiToken, User
+from webapp.storage.models.accounts import AccountLink, ApiToken, SignIn, User
+from webapp.storage.models.booklets import KeptDraft, KeptPattern
 from webapp.storage.models.columns import now
 from webapp.storage.models.derived import Job, Setting, StoredPrediction, Tally
 from webapp.storage.models.participants import Draft, Kind, Participant, Task, Trial, Turnaway
@@ -16,7 +17,7 @@ from webapp.storage.models.studies import (
 )
 
 __all__ = [
-    "AccountLink", "ApiToken", "Draft", "Event", "Job", "Kind", "Membership", "Participant",
-    "Purpose", "Role", "Setting", "State", "Stimulus", "StoredPrediction", "Study", "Tally", "Task",
-    "Trial", "Turnaway", "User", "Version", "now",
+    "AccountLink", "ApiToken", "Draft", "Event", "Job", "KeptDraft", "KeptPattern", "Kind",
+    "Membership", "Participant", "Purpose", "Role", "Setting", "SignIn", "State", "Stimulus",
+    "StoredPrediction", "Study", "Tally", "Task", "Trial", "Turnaway", "User", "Version", "now",
 ]  # fmt: skip

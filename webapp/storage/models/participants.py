@@ -11,12 +11,14 @@ from webapp.storage.models.studies import Study, Version
 
 Kind = Literal["real", "simulated", "preview"]
 Task = Literal["lasso", "count", "roles"]
+# With these `recruiter_details`, Prolific and Connect tell one person's paid submissions apart.
+SUBMISSION_PARAMETERS = ("SESSION_ID", "assignmentId")
 
 
 class Participant(Base):
     __tablename__ = "participants"
     __table_args__ = (
-        UniqueConstraint("study_id", "kind", "recruiter_id"),
+        UniqueConstraint("study_id", "kind", "recruiter_id", "attempt"),
         UniqueConstraint("study_id", "kind", "number"),
         NO_REUSE,
     )

@@ -11,12 +11,17 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("trials", sa.Column("spoilt", sa.String()))
-    op.add_column(
-        "participants", sa.Column("attempt", sa.Integer(), nullable=False, server_default="1")
-    )
-    for name in ("replaced", "owes_answers"):
-        op.add_column(
-            "participants", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+    kept = {"sqlite_autoincrement": True}
+    with op.batch_alter_table("participants", table_kwargs=kept) as people:
+        people.add_column(sa.Column("attempt", sa.Integer(), nullable=False, server_default="1"))
+        for name in ("replaced", "owes_answers"):
+            people.add_column(
+                sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+            )
+        people.drop_constraint("uq_participants_study_id_kind_recruiter_id", type_="unique")
+        people.create_unique_constraint(
+            "uq_participants_study_id_kind_recruiter_id_attempt",
+            ["study_id", "kind", "recruiter_id", "attempt"],
         )
     op.create_table(
         "drafts",
@@ -34,9 +39,11 @@ def upgrade() -> None:
 
 def _mark_those_who_owe_answers(people: sa.Table, versions: sa.Table) -> None:
     database = op.get_bind()
-    for version, definition in database.execute(sa.select(versions.c["id", "definition"])).all():
+    for version, definition in database.execute(
+        sa.select(versions.c.id, versions.c.definition)
+    ).all():
         required = {each["name"] for each in definition["questionnaire"] if each["required"]}
-        unfinished = sa.select(people.c["id", "answers"]).where(
+        unfinished = sa.select(people.c.id, people.c.answers).where(
             people.c.version_id == version,
             people.c.kind != "simulated",
             people.c.token.is_not(None),  # imported people have none, and keep their status
@@ -50,7 +57,7 @@ def _mark_those_who_owe_answers(people: sa.Table, versions: sa.Table) -> None:
 def _cut_queries_off_ids(people: sa.Table) -> None:
     """So that `aa11?x=1` is found again as `aa11`, unless that is somebody else's ID."""
     database = op.get_bind()
-    rows = database.execute(sa.select(people.c["id", "study_id", "kind", "recruiter_id"])).all()
+    rows = database.execute(sa.select(*people.c["id", "study_id", "kind", "recruiter_id"])).all()
     taken = {tuple(row[1:]) for row in rows}
     for person, study, kind, given in rows:
         clean = re.split(r"[?&][\w-]+=", given or "")[0]
