@@ -1,12 +1,21 @@
 """Real Chromium: the one on PATH, else Playwright's own."""
 
+import os
 import shutil
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.lab import PASSWORD
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+def program(*names):
+    """The first of these that is installed. Without one, the test is skipped."""
+    path = os.environ["PATH"] + os.pathsep + "/usr/sbin"
+    found = filter(None, (shutil.which(name, path=path) for name in names))
+    return next(found, None) or pytest.skip(f"{names[0]} is not installed")
 
 
 def launch_chromium(playwright):

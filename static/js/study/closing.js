@@ -1,66 +1,36 @@
-// The closing page, and withdrawal.
+// The last screen: what happened, and the way back to the recruiter.
 import { element } from "../dom.js";
-import { text } from "./config.js";
-import { askInDialog, prose, sheet, show, showFinal } from "./screens.js";
+import { config, text } from "./config.js";
+import { conclude, paragraph, prose, sheet } from "./screens.js";
+import { visitor } from "./visitor.js";
+import { ownDataControls } from "./withdrawal.js";
 
 const REDIRECT_AFTER_MS = 4000;
-let redirectTimer;
 
-async function withdraw(session) {
-  clearTimeout(redirectTimer);
-  const question = element("p", {}, text("withdraw_question"));
-  const choice = await askInDialog(text("withdraw"), question, "cancel", "withdraw_confirm");
-  if (choice !== "withdraw_confirm") return;
-  try {
-    await session.post("withdrawal", { secret: session.entry.withdrawal_secret });
-  } catch (refusal) {
-    // The token dies with the withdrawal, so this is what a retry after a lost reply gets.
-    if (refusal.code !== "invalid_token") throw refusal;
-  }
-  session.outbox.discard();
-  showFinal("withdrawn");
-}
+const wayBack = (href) =>
+  element("div", {}, element("a", { class: "button primary", href }, text("return")));
 
-// Only the browser that first entered, or its personal link, holds the secret.
-export function ownDataControls(session) {
-  if (!session?.entry.withdrawal_secret) return null;
-  const link = element("input", {
-    readonly: true,
-    value: session.personalLink,
-    onfocus: () => link.select(),
-  });
-  const button = element(
-    "button",
-    { class: "danger small", onclick: () => withdraw(session) },
-    text("withdraw"),
-  );
-  return element(
-    "div",
-    { class: "aside stack" },
-    element("label", {}, text("personal_link"), link),
-    element("div", {}, button),
-  );
-}
-
-// With `leave`, the page follows its redirect by itself, unless there is a debriefing to read.
-export function showClosing({ outcome, code, redirect, debriefing }, { session, message, leave }) {
-  show(
+// `key` names the title and, unless there is a `message`, the text. The rest is the server's.
+export function showEnding(key, { code, redirect, advice, home, debriefing } = {}, message = null) {
+  const shownCode = element("strong", { id: "code", translate: "no", dir: "ltr" }, code);
+  conclude(
     sheet(
-      text(`${outcome}_title`),
-      element("p", {}, message ?? text(outcome)),
+      config.texts[`${key}_title`] ?? text("error_title"),
+      element("p", {}, message ?? text(key)),
       debriefing && prose(debriefing),
-      code &&
-        element("p", { class: "code" }, text("code"), element("strong", { id: "code" }, code)),
-      redirect &&
-        element(
-          "div",
-          {},
-          element("a", { class: "button primary", href: redirect }, text("return")),
-        ),
-      ownDataControls(session),
+      code && element("p", { class: "code" }, text("code"), shownCode),
+      advice && paragraph(advice),
+      redirect && visitor.hasEntered && paragraph("return_needed"),
+      (redirect || home) && wayBack(redirect || home),
+      ownDataControls(),
     ),
   );
-  if (redirect && leave && !debriefing) {
-    redirectTimer = setTimeout(() => window.location.assign(redirect), REDIRECT_AFTER_MS);
-  }
+}
+
+// Only someone who chose to leave and has no personal link to keep is sent back unasked.
+export function showDeparture(ending, message) {
+  showEnding(ending.outcome, ending, message);
+  if (!ending.redirect || visitor.hasEntered) return;
+  const timer = setTimeout(() => window.location.assign(ending.redirect), REDIRECT_AFTER_MS);
+  window.addEventListener("pagehide", () => clearTimeout(timer));
 }

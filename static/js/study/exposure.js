@@ -1,33 +1,67 @@
-// Shows the dots for a whole number of frames, after a fixation cross.
+// Shows the dots once, for a whole number of frames, after a fixation cross.
 const FIXATION_MS = 600;
+// Noting that the dots are shown takes a moment, which must not come out of their frames.
+const COMMIT_AFTER_MS = 500;
+const FEWEST_FRAMES = 5;
 
 const nextFrame = () => new Promise(requestAnimationFrame);
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
-// Frames stop in a hidden tab, so nothing is shown while nobody looks.
-async function fixate(stage) {
-  stage.classList.add("veiled", "fixating");
-  const times = [await nextFrame()];
-  while (times.at(-1) - times[0] < FIXATION_MS || times.length < 5) times.push(await nextFrame());
-  const intervals = times.slice(1).map((time, index) => time - times[index]);
-  stage.classList.remove("veiled", "fixating");
-  return { onset: times.at(-1), frameMs: intervals.sort((a, b) => a - b)[intervals.length >> 1] };
-}
+// More than a stutter: it is then another exposure than the one that was designed.
+const isMistimed = (elapsed, wantedMs) => elapsed > wantedMs + Math.max(50, wantedMs / 4);
 
-// Resolves as the dots appear. `ended` resolves with the time and frames that they really got.
-export async function expose(stage, wantedMs) {
-  const { onset, frameMs } = await fixate(stage);
-  let stopped = false;
-  async function countFrames() {
-    let [frames, elapsed] = [0, 0];
-    do {
-      elapsed = (await nextFrame()) - onset;
-      frames += 1;
-    } while (!stopped && elapsed < wantedMs - frameMs / 2);
-    stage.classList.add("veiled");
-    return { exposure_ms: Math.round(elapsed * 10) / 10, exposure_frames: frames };
+export class Exposure {
+  // "cross", then "committed" from just before the dots until they go, then "over".
+  phase = "cross";
+  facts = {};
+  #frames = 0;
+
+  constructor(stage, wantedMs, signal) {
+    Object.assign(this, { stage, wantedMs, signal });
+    stage.classList.add("veiled", "fixating");
   }
-  const stop = () => {
-    stopped = true;
-  };
-  return { onset, ended: countFrames(), stop };
+
+  // Resolves as the dots appear, or never if the trial is broken off first.
+  async fixate(onCommit) {
+    const times = [await this.#frame()];
+    const waitUntil = async (ms) => {
+      do times.push(await this.#frame());
+      while (times.at(-1) - times[0] < ms || times.length < FEWEST_FRAMES);
+    };
+    await waitUntil(COMMIT_AFTER_MS);
+    this.phase = "committed";
+    onCommit();
+    await waitUntil(FIXATION_MS);
+    this.stage.classList.remove("veiled", "fixating");
+    this.onset = times.at(-1);
+    this.frameMs = median(times.slice(1).map((time, index) => time - times[index]));
+  }
+
+  // Resolves as the dots go.
+  async run() {
+    let now;
+    do {
+      now = await this.#frame();
+      this.#frames += 1;
+    } while (now - this.onset < this.wantedMs - this.frameMs / 2);
+    this.stop(now);
+  }
+
+  // Puts the time and frames that the dots really got in `facts`.
+  stop(now = performance.now()) {
+    if (this.phase === "over") return;
+    this.phase = "over";
+    this.stage.classList.add("veiled");
+    const elapsed = this.onset === undefined ? 0 : now - this.onset;
+    this.facts = {
+      exposure_ms: Math.round(elapsed * 10) / 10,
+      exposure_frames: this.#frames,
+      ...(isMistimed(elapsed, this.wantedMs) && { spoilt: "mistimed" }),
+    };
+  }
+
+  async #frame() {
+    const time = await nextFrame();
+    return this.signal.aborted ? new Promise(() => {}) : time;
+  }
 }

@@ -2,21 +2,25 @@
 
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
 const isBetween = (value, a, b) => Math.min(a, b) <= value && value <= Math.max(a, b);
 
-// Whether the closed `path` winds around the point, or passes through it.
-export function encloses(path, [x, y]) {
-  let winding = 0;
+// How often the closed `path` winds around the point. NaN if it passes through it.
+export function winding(path, [x, y]) {
+  let turns = 0;
   let from = path.at(-1);
   for (const to of path) {
     const side = (to[0] - from[0]) * (y - from[1]) - (x - from[0]) * (to[1] - from[1]);
-    if (side === 0 && isBetween(x, from[0], to[0]) && isBetween(y, from[1], to[1])) return true;
-    if (from[1] <= y && y < to[1] && side > 0) winding += 1;
-    else if (to[1] <= y && y < from[1] && side < 0) winding -= 1;
+    if (side === 0 && isBetween(x, from[0], to[0]) && isBetween(y, from[1], to[1])) return NaN;
+    if (from[1] <= y && y < to[1] && side > 0) turns += 1;
+    else if (to[1] <= y && y < from[1] && side < 0) turns -= 1;
     from = to;
   }
-  return winding !== 0;
+  return turns;
 }
+
+export const encloses = (path, point) => winding(path, point) !== 0;
 
 export function dotsInside(path, dots) {
   return [...dots.keys()].filter((index) => encloses(path, dots[index]));
@@ -54,3 +58,60 @@ export function links(points) {
 }
 
 export const pathData = (path) => `M${path.map(([x, y]) => `${x} ${y}`).join("L")}`;
+
+const ARC_STEP = Math.PI / 12;
+
+// Points on a circle, from the angle `start` through `sweep`.
+export function arc([x, y], radius, start, sweep) {
+  const steps = Math.max(Math.ceil(Math.abs(sweep) / ARC_STEP), 1);
+  return Array.from({ length: steps + 1 }, (_, step) => {
+    const angle = start + (sweep * step) / steps;
+    return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+  });
+}
+
+// The stretch of the line from `a` to `b` that is inside a disc, in fractions of it, or null.
+function chord(a, b, centre, radius) {
+  const [dx, dy, ox, oy] = [b[0] - a[0], b[1] - a[1], centre[0] - a[0], centre[1] - a[1]];
+  const squared = dx * dx + dy * dy;
+  const nearest = (ox * dx + oy * dy) / squared;
+  const half = Math.sqrt(nearest ** 2 - (ox * ox + oy * oy - radius ** 2) / squared);
+  const [enters, leaves] = [Math.max(nearest - half, 0), Math.min(nearest + half, 1)];
+  return enters < leaves ? [enters, leaves] : null;
+}
+
+// Whether the open `path` comes within `radius` of the point.
+export const passes = (path, point, radius) =>
+  path.some((to, index) => index > 0 && chord(path[index - 1], to, point, radius));
+
+// The open `path`, pushed out of a disc. It stays on the same side of the centre.
+export function detour(path, centre, radius) {
+  const outside = (point) => (distance(point, centre) < radius ? [] : [point]);
+  return path.flatMap((to, index) => {
+    const from = path[index - 1];
+    const inside = from && chord(from, to, centre, radius);
+    if (!inside) return outside(to);
+    const [start, end] = inside.map((part) =>
+      Math.atan2(
+        from[1] + part * (to[1] - from[1]) - centre[1],
+        from[0] + part * (to[0] - from[0]) - centre[0],
+      ),
+    );
+    const sweep = ((end - start + 3 * Math.PI) % (2 * Math.PI)) - Math.PI;
+    return [...arc(centre, radius, start, sweep), ...outside(to)];
+  });
+}
+
+// The indices of the points within `margin` of the box around `path`.
+export function pointsNear(path, points, margin) {
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) =>
+    path.reduce(
+      ([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])],
+      [Infinity, -Infinity],
+    ),
+  );
+  return [...points.keys()].filter((index) => {
+    const [x, y] = points[index];
+    return x > left - margin && x < right + margin && y > top - margin && y < bottom + margin;
+  });
+}

@@ -1,33 +1,69 @@
-// A participant's way through a study, from consent to the closing page.
+// A participant's way through a study, from arrival to the closing page.
 import { element } from "../dom.js";
-import { calibrate } from "./calibration.js";
-import { showClosing } from "./closing.js";
+import { showDeparture, showEnding } from "./closing.js";
 import { config, text } from "./config.js";
-import { demonstration } from "./demonstration.js";
-import { deviceProblem } from "./device.js";
-import { recall, remember } from "./memory.js";
+import { forget, recall, remember } from "./memory.js";
 import { askQuestions } from "./questionnaire.js";
-import { ask, prose, sheet, show, showFinal } from "./screens.js";
-import { hasConsented, Session, turnAway } from "./session.js";
-import { runTrial } from "./trial.js";
+import { ask, conclude, paragraph, prose, sheet, waitFor } from "./screens.js";
+import { Session } from "./session.js";
+import { requireDevice } from "./suitability.js";
+import { claimTab } from "./tabs.js";
+import { Trials, tellNotices } from "./trials.js";
+import { visitor } from "./visitor.js";
+import { forgetWork, ownDataControls, wishesToWithdraw, withdraw } from "./withdrawal.js";
 
-const paragraph = (key, values) => element("p", {}, text(key, values));
+const saving = () => sheet(text("saving_title"), paragraph("saving"), ownDataControls());
 
-function fail(error) {
-  showFinal(error.code in config.texts ? error.code : "error");
-  if (!error.code) throw error;
+function showRefusal({ refusal, ending }) {
+  if (refusal === "withdrawn") forgetWork();
+  showEnding(refusal, ending);
 }
 
-async function isAdmitted() {
-  for (let message = deviceProblem(); message; message = deviceProblem()) {
-    const title = text("incompatible_device_title");
-    if ((await ask(title, element("p", {}, message), "check_again", "leave")) === "leave") {
-      showClosing(await turnAway("incompatible_device"), { message, leave: true });
-      return false;
-    }
+// The server is asked why, so that the page says what a fresh visit would.
+async function fail(error) {
+  if (!error.code) {
+    showEnding("error");
+    throw error;
   }
-  if ((await ask(config.title, prose(config.consent), "agree", "decline")) === "agree") return true;
-  showClosing(await turnAway("no_consent"), { leave: true });
+  if (error.code === "consent_changed") {
+    remember("consent changed", true);
+    return window.location.reload();
+  }
+  conclude(sheet(text("waiting")));
+  const standing = await visitor.arrive().catch(() => ({}));
+  if (standing.refusal) showRefusal(standing);
+  else showEnding(error.code in config.texts ? error.code : "error");
+}
+
+// Resolves with whether they go on.
+async function askConsent() {
+  const changed = recall("consent changed");
+  forget("consent changed");
+  const notice = changed && element("p", { class: "notice warning" }, text("consent_changed"));
+  const content = [notice, prose(config.consent)];
+  if ((await ask(config.title, content, ["agree", "decline"], ownDataControls())) === "agree")
+    return true;
+  try {
+    const ending = await waitFor(visitor.post("turnaways", { reason: "no_consent" }));
+    showDeparture(ending, visitor.hasEntered ? text("already_entered") : null);
+    return false;
+  } catch (refusal) {
+    if (refusal.code !== "already_entered") throw refusal;
+  }
+  await visitor.arrive();
+  const title = text("already_entered_title");
+  return ask(title, paragraph("already_entered"), ["continue"], ownDataControls());
+}
+
+// Resolves with whether they go on to enter. Someone who has entered before has agreed already.
+async function receive() {
+  const standing = await visitor.arrive();
+  const isNew = !standing.known && !visitor.canWithdraw;
+  if (wishesToWithdraw()) await withdraw();
+  else if (isNew && visitor.cameByPersonalLink) showEnding("link_damaged");
+  else if (isNew && !config.admits) showEnding("broken_link", config.wayBack);
+  else if (standing.refusal) showRefusal(standing);
+  else return standing.known || requireDevice().then(askConsent);
   return false;
 }
 
@@ -35,68 +71,46 @@ async function isAdmitted() {
 async function runQuestions(session, when) {
   const questions = session.entry.questions.filter((question) => question.when === when);
   if (questions.length === 0) return false;
-  return (await session.post("answers", { answers: await askQuestions(questions) })).screened_out;
+  const typed = session.nameFor("replies") + when;
+  const answers = await askQuestions(questions, typed);
+  const secret = session.entry.withdrawal_secret ?? "";
+  const reply = await waitFor(session.post("answers", { answers, secret }), saving());
+  forget(typed);
+  if (reply.already_answered.length > 0) session.tell(text("already_answered"));
+  await tellNotices(session);
+  return reply.screened_out;
 }
 
-async function introduce(session) {
-  const { instructions, task, practice, trial_count: total } = session.entry;
-  const content = [prose(instructions), demonstration(task)];
-  await ask(text("instructions_title"), content, practice.length ? "start_practice" : "start");
-  for (const [index, stimulus] of practice.entries()) {
-    const title = text("practice_progress", { number: index + 1, total: practice.length });
-    await runTrial(session, stimulus, title, 0);
+async function complete(session) {
+  const trials = new Trials(session);
+  if (session.left.length > 0) {
+    session.stimulus(session.left[0]).catch(fail);
+    await trials.introduce();
   }
-  if (practice.length) await ask(text("ready_title"), paragraph("ready", { total }), "start");
-  remember("introduced", true);
-}
-
-async function runTrials(session) {
-  const { trial_count: total, break_every: breakEvery } = session.entry;
-  while (session.left.length > 0) {
-    const [index] = session.left;
-    const stimulus = await session.stimulus(index);
-    if (!stimulus) continue; // another tab did it meanwhile
-    const title = text("progress", { number: index + 1, total });
-    session.save(index, await runTrial(session, stimulus, title, index / total));
-    if (breakEvery && (index + 1) % breakEvery === 0 && session.left.length > 0) {
-      await ask(text("break_title"), paragraph("break", { number: index + 1, total }), "continue");
-    }
-  }
-}
-
-async function finish(session) {
-  await runTrials(session);
+  await trials.run();
+  await tellNotices(session);
   await runQuestions(session, "end");
-  show(sheet(text("saving_title"), paragraph("saving")));
-  await session.outbox.emptied();
+  await waitFor(session.outbox.emptied(), saving());
+  await tellNotices(session);
   try {
-    return await session.post("finish");
+    return await waitFor(session.post("finish"), saving());
   } catch (refusal) {
     if (refusal.code !== "trials_missing" || session.outbox.isStuck) throw refusal;
-    await session.startOver();
-    return finish(session);
+    await session.refresh();
+    return complete(session);
   }
 }
 
 async function main() {
-  // Someone with a recruiter's ID may be coming back from another browser, which entry tells.
-  if (!hasConsented() && !config.participantId && config.state !== "open") {
-    return showFinal(config.state === "closed" ? "study_closed" : "study_not_open");
-  }
-  if (!hasConsented() && !(await isAdmitted())) return;
+  if (!(await receive())) return;
   const session = new Session();
-  await session.start(fail);
-  const leave = session.left.length > 0;
-  if (session.entry.screened_out || (await runQuestions(session, "start"))) {
-    return showClosing(await session.post("finish"), { session, leave });
-  }
-  if (session.left.length > 0) {
-    session.stimulus(session.left[0]).catch(fail);
-    if (session.entry.calibrate_mm) await calibrate();
-    if (session.left.length === session.entry.trial_count && !recall("introduced"))
-      await introduce(session);
-  }
-  showClosing(await finish(session), { session, leave });
+  await waitFor(session.start(fail));
+  claimTab();
+  if (session.left.length > 0 && !session.entry.screened_out) await requireDevice();
+  const isOut = session.entry.screened_out || (await runQuestions(session, "start"));
+  const ending = await (isOut ? waitFor(session.post("finish")) : complete(session));
+  showEnding(ending.outcome, ending);
 }
 
-main().catch(fail);
+// The check for old browsers has taken this away if it found one.
+if (document.getElementById("loading")) main().catch(fail);

@@ -1,10 +1,7 @@
 // What survives a reload. Local storage may be blocked, so the tab's history entry holds a copy.
 import { config } from "./config.js";
 
-const prefix = `dotlab ${JSON.stringify([config.scope, config.participantId])} `;
-const own = { ...window.history.state };
-
-function attempt(action) {
+export function attempt(action) {
   try {
     return action();
   } catch {
@@ -12,15 +9,23 @@ function attempt(action) {
   }
 }
 
+const own = { ...window.history.state };
 // A preview starts afresh in each tab.
 const shared = config.preview ? undefined : attempt(() => window.localStorage);
 
-export function recall(name) {
-  return own[prefix + name] ?? attempt(() => JSON.parse(shared.getItem(prefix + name))) ?? null;
-}
+// Another tab may have written since this one did.
+const read = (key) => attempt(() => JSON.parse(shared.getItem(key))) ?? own[key] ?? null;
+const prefixFor = (id) => `dotlab ${JSON.stringify([config.scope, id])} `;
+// The personal link of this browser's anonymous participant leads to the same memory.
+const isOwnLink = read(`${prefixFor(null)}id`) === config.participantId;
+
+export const prefix = prefixFor(isOwnLink ? null : config.participantId);
+
+export const recall = (name) => read(prefix + name);
 
 export function remember(name, value) {
   own[prefix + name] = value;
+  attempt(() => shared.removeItem(prefix + name)); // if there is no room, the old value must go
   attempt(() => shared.setItem(prefix + name, JSON.stringify(value)));
   attempt(() => window.history.replaceState(own, ""));
   return value;
@@ -38,3 +43,10 @@ export function namesFrom(start) {
     .filter((key) => key.startsWith(prefix + start))
     .map((key) => key.slice(prefix.length));
 }
+
+// The numbers that follow `start` in names, lowest first.
+export const numbersAfter = (start) =>
+  namesFrom(start)
+    .map((name) => Number(name.slice(start.length)))
+    .filter(Number.isInteger)
+    .sort((a, b) => a - b);

@@ -3,6 +3,8 @@ import { config } from "./config.js";
 
 const FIRST_WAIT_MS = 300;
 const LONGEST_WAIT_MS = 8000;
+const FAILURES_BEFORE_TELLING = 2;
+const MAX_BODY_LENGTH = 4_000_000;
 
 export class Refused extends Error {
   constructor({ error, code }) {
@@ -39,14 +41,26 @@ async function tryOnce(method, path, body, token, timeout) {
   }
 }
 
+const failing = new Set();
+
 export async function request(method, path, body, token) {
-  const notice = document.getElementById("offline");
+  const self = Symbol();
   for (let failures = 0; ; failures += 1) {
     // A slow line gets more time with each try.
     const answer = await tryOnce(method, path, body, token, 15000 * Math.min(failures + 1, 8));
-    notice.hidden = answer !== null || failures < 2;
+    if (answer) failing.delete(self);
+    else if (failures >= FAILURES_BEFORE_TELLING) failing.add(self);
+    document.body.classList.toggle("offline", failing.size > 0);
     if (answer?.ok) return answer.reply;
     if (answer) throw new Refused(answer.reply);
     await waitOrReconnect(Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS));
   }
+}
+
+// Rather than lose an enormous trial, drop every second point of its strokes until it fits.
+export function thinned(body) {
+  const long = body.strokes?.some((stroke) => stroke.length > 4);
+  if (!long || JSON.stringify(body).length <= MAX_BODY_LENGTH) return body;
+  const strokes = body.strokes.map((stroke) => stroke.filter((_, index) => index % 2 === 0));
+  return thinned({ ...body, strokes });
 }

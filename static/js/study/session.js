@@ -1,63 +1,55 @@
-// One participant's standing with the server: who they are, and which trials are left.
-import { config } from "./config.js";
+// One participant's standing with the server: which trials are left, and what they must be told.
+import { adoptWording, config, text } from "./config.js";
 import { deviceFacts } from "./device.js";
-import { recall, remember } from "./memory.js";
+import { Drafts } from "./drafts.js";
 import { Outbox } from "./outbox.js";
 import { request } from "./server.js";
+import { visitor } from "./visitor.js";
 
 const TRIALS_AHEAD = 24;
 
-function randomText() {
-  const bytes = crypto.getRandomValues(new Uint8Array(12));
-  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-// A personal link carries the key after its #, which browsers keep from servers and their logs.
-const linkedKey = new URLSearchParams(window.location.hash.slice(1)).get("key");
-
-export const hasConsented = () => Boolean(linkedKey || recall("consented"));
-
-export function turnAway(reason) {
-  const body = { reason, participant_id: config.participantId ?? "", preview: config.preview };
-  return request("POST", `/studies/${config.slug}/turnaways`, body);
-}
-
-export class Session {
+// It dispatches "notice" when there is something new in `notices`.
+export class Session extends EventTarget {
+  notices = [];
   #stimuli = new Map();
   #loading = Promise.resolve();
 
+  // `onEnd` hears of a refusal after which nothing more is taken.
   async start(onEnd) {
-    this.id = config.participantId ?? remember("id", recall("id") ?? randomText());
-    this.key = remember("key", linkedKey ?? recall("key") ?? randomText());
-    await this.refresh();
-    remember("consented", true);
-    this.outbox = new Outbox(this.entry, () => this.refresh().catch(onEnd), onEnd);
-    this.left = this.left.filter((index) => !this.outbox.has(index));
+    const entry = await this.#enter();
+    if (entry.own_page) adoptWording(entry.own_page);
+    config.device = entry.device;
+    this.drafts = new Drafts(entry, this.nameFor("draft"));
+    this.outbox = new Outbox(entry.token, this.nameFor("trial"), {
+      stored: (index) => this.drafts.drop(index),
+      refused: (index, refusal) => this.#onRefused(index, refusal).catch(onEnd),
+      end: onEnd,
+    });
+    this.left = entry.missing_trials.filter((index) => !this.outbox.has(index));
+  }
+
+  // The start of a name in the browser's memory that belongs to this attempt alone.
+  nameFor(kind) {
+    const { participant_id: id, attempt } = this.entry;
+    return `${kind} ${JSON.stringify(attempt > 1 ? [id, attempt] : id)} `;
   }
 
   // Enters again, to learn what is stored by now.
   async refresh() {
-    const before = this.left;
-    this.entry = await request("POST", `/studies/${config.slug}/participants`, {
-      participant_id: this.id,
-      entry_key: this.key,
-      consent: true,
-      preview: config.preview,
-      details: config.details,
-      device: deviceFacts(),
-    });
-    const missing = new Set(this.entry.missing_trials);
-    this.left = before ? this.left.filter((index) => missing.has(index)) : [...missing];
+    const done = this.entry.attempt;
+    const { missing_trials: missing, attempt } = await this.#enter();
+    if (attempt !== done) window.location.reload();
+    this.left = missing.filter((index) => !this.outbox.has(index));
   }
 
-  // For when the server turns out to lack trials that this page thought done.
-  async startOver() {
-    this.left = undefined;
-    await this.refresh();
+  tell(message) {
+    this.notices.push(message);
+    this.dispatchEvent(new Event("notice"));
   }
 
   save(index, body) {
     this.outbox.add(index, body);
+    this.drafts.empty(index);
     this.left = this.left.filter((other) => other !== index);
     this.#stimuli.delete(index);
   }
@@ -74,23 +66,26 @@ export class Session {
     return wanted;
   }
 
-  get personalLink() {
-    const link = new URL(window.location.href);
-    link.searchParams.set(config.idParameter, this.id);
-    link.hash = `key=${this.key}`;
-    return link.href;
+  async #enter() {
+    this.entry = await visitor.enter({
+      consent_digest: config.consentDigest,
+      device: deviceFacts(),
+    });
+    return this.entry;
+  }
+
+  async #onRefused(index, { code }) {
+    await this.refresh();
+    const key = code === "already_stored" ? "answered_elsewhere" : "not_stored";
+    this.tell(text(key, { number: index + 1 }));
   }
 
   #load(indices) {
     const fetchMissing = async () => {
       for (const start of indices) {
         if (this.#stimuli.has(start) || !this.left.includes(start)) continue;
-        const page = await request(
-          "GET",
-          `/participant/trials?start=${start}`,
-          undefined,
-          this.entry.token,
-        );
+        const path = `/participant/trials?start=${start}`;
+        const page = await request("GET", path, undefined, this.entry.token);
         for (const [offset, trial] of page.trials.entries())
           this.#stimuli.set(start + offset, trial);
       }

@@ -1,105 +1,127 @@
-// The frame of one trial: progress, the stage, the task's tools and the Next button.
-import { element, pause } from "../dom.js";
-import { Stage } from "./board/stage.js";
+// One go at a trial, from its appearance until Next or until something breaks it off.
+import { pause } from "../dom.js";
 import { pixelsPerMm } from "./calibration.js";
-import { ownDataControls } from "./closing.js";
-import { text } from "./config.js";
-import { expose } from "./exposure.js";
-import { askInDialog, prose, show } from "./screens.js";
-import { count } from "./tasks/count.js";
-import { lasso } from "./tasks/lasso.js";
-import { roles } from "./tasks/roles.js";
+import { Exposure } from "./exposure.js";
+import { buildFrame } from "./frame.js";
+import { SETTLE_MS, show } from "./screens.js";
 
-// A task takes a trial, and returns its `tools`, `start()`, `obstacle()` and `answer()`.
-const TASKS = { lasso, count, roles };
-// A double click must not send the next pattern back unseen.
-const SETTLE_MS = 350;
-const CUE_MS = 3500;
-
-function cueLine(prompt) {
-  const line = element("p", { class: "cue", role: "status" }, prompt);
-  let timer;
-  function cue(message, urgent = false) {
-    clearTimeout(timer);
-    line.textContent = message ?? prompt;
-    line.classList.toggle("urgent", urgent);
-    if (urgent) timer = setTimeout(cue, CUE_MS);
+// Milliseconds since the dots appeared, and how many of them the tab was hidden, reloads included.
+function stopwatch(draft) {
+  let onset = performance.now() - (draft?.duration_ms ?? 0);
+  let [hidden, hiddenSince] = [draft?.hidden_ms ?? 0, null];
+  function look() {
+    if (hiddenSince !== null) hidden += performance.now() - hiddenSince;
+    hiddenSince = document.hidden ? performance.now() : null;
   }
-  return { line, cue };
-}
-
-function helpButton(session) {
-  const { instructions, task } = session.entry;
-  const controls = { lasso: ["help_controls", "help_keys"], roles: ["help_keys"], count: [] }[task];
-  const content = () => [
-    prose(instructions),
-    controls.map((key) => element("p", { class: "muted small" }, text(key))),
-    ownDataControls(session),
-  ];
-  return element(
-    "button",
-    { class: "quiet small", onclick: () => askInDialog(text("help"), content(), "close") },
-    text("help"),
-  );
-}
-
-function watchHiddenTime(signal) {
-  let [total, since] = [0, null];
-  const onChange = () => {
-    if (since !== null) total += performance.now() - since;
-    since = document.hidden ? performance.now() : null;
+  const clock = (at = performance.now()) => Math.max(Math.round(at - onset), 0);
+  return {
+    clock,
+    look,
+    restart(at) {
+      [onset, hidden] = [at, 0];
+    },
+    times() {
+      look();
+      return { duration_ms: clock(), hidden_ms: Math.round(hidden) };
+    },
   };
-  document.addEventListener("visibilitychange", onChange, { signal });
-  return () => Math.round(total);
 }
 
-function onKeys(handler, signal) {
-  const unlessInDialog = (event) => document.querySelector("dialog") || handler(event);
-  document.addEventListener("keydown", unlessInDialog, { signal });
-}
+const isEnter = (event) =>
+  event.key === "Enter" && !(event.repeat || event.isComposing || event.target.matches("button"));
 
-// Resolves with the trial's body.
-export async function runTrial(session, stimulus, title, progress) {
+// `slot` has the trial's `draft`, if it was begun before, and `keep(draft)`.
+// Resolves with the trial's `body` if it is over, and else with any `problem` of the device.
+export function runTrial(session, stimulus, heading, slot) {
   const settings = session.entry;
   const ending = new AbortController();
-  const perMm = settings.calibrate_mm ? pixelsPerMm() : null;
-  const stage = new Stage(stimulus, perMm && perMm * settings.calibrate_mm);
-  const { line, cue } = cueLine(text(`prompt_${settings.task}`));
-  let onset = performance.now();
-  const clock = (at = performance.now()) => Math.max(Math.round(at - onset), 0);
-  const listen = (handler) => onKeys(handler, ending.signal);
-  const task = TASKS[settings.task]({ stage, stimulus, settings, cue, clock, onKeys: listen });
+  const listen = (target, type, handler) =>
+    target?.addEventListener(type, handler, { signal: ending.signal, passive: false });
+  const onKeys = (handler) =>
+    listen(document, "keydown", (event) => document.querySelector("dialog") || handler(event));
+  const watch = stopwatch(slot.draft);
+  const work = () => ({ ...task.log?.(), ...watch.times(), reloads: slot.draft?.reloads ?? 0 });
+  const changed = () => slot.keep(work());
+  const trial = { draft: slot.draft, clock: watch.clock, onKeys, listen, changed };
+  const frame = buildFrame(settings, stimulus, heading, trial);
+  const { task, next, root } = frame;
+  const exposure = settings.exposure_ms
+    ? new Exposure(frame.stage.root, settings.exposure_ms, ending.signal)
+    : null;
+  let sizeAtOnset = null;
 
-  const next = element("button", { class: "primary", disabled: true }, text("next"));
-  const tools = element("div", { class: "tools" }, task.tools, next);
-  const heading = element("h1", { tabindex: -1 }, title);
-  const bar = element("progress", { value: progress, "aria-label": title });
-  const top = element("div", { class: "row" }, heading, bar, helpButton(session));
-  show(element("section", { class: "trial" }, top, stage.root, line, tools));
-
-  let exposure = { ended: Promise.resolve({}) };
-  if (settings.exposure_ms) {
-    tools.classList.add("waiting");
-    exposure = await expose(stage.root, settings.exposure_ms);
-    onset = exposure.onset;
-    if (settings.task === "count") await exposure.ended;
-    tools.classList.remove("waiting");
+  async function begin() {
+    if (exposure) {
+      root.classList.add("waiting");
+      await exposure.fixate(() => slot.keep({}));
+      watch.restart(exposure.onset);
+      const ended = exposure.run();
+      sizeAtOnset = frame.size();
+      task.start();
+      if (task.waitsForExposure) await ended;
+      root.classList.remove("waiting");
+    } else {
+      task.start();
+      changed();
+      listen(window, "pagehide", changed);
+      await pause(SETTLE_MS);
+    }
+    next.disabled = false;
   }
-  const hiddenTime = watchHiddenTime(ending.signal);
-  task.start();
-  if (!settings.exposure_ms) await pause(SETTLE_MS);
-  next.disabled = false;
-  listen((event) => {
-    if (event.key !== "Enter" || event.repeat || event.target.matches("button:not(.digit), a"))
-      return;
-    event.preventDefault();
-    next.click();
+
+  return new Promise((resolve) => {
+    function end(outcome) {
+      ending.abort();
+      resolve(outcome);
+    }
+
+    function submit() {
+      if (task.isBusy?.()) return;
+      const obstacle = task.obstacle();
+      if (obstacle) return frame.cue(obstacle, true);
+      exposure?.stop();
+      end({
+        body: { ...task.answer(), ...work(), ...(sizeAtOnset ?? frame.size()), ...exposure?.facts },
+      });
+    }
+
+    // Untimed work is taken up again from its draft, and so is a cross. Dots are not shown twice.
+    function breakOff(spoilt, problem) {
+      if (exposure?.phase === "over") return;
+      if (!exposure) changed();
+      if (exposure?.phase !== "committed") return end({ problem });
+      exposure.stop();
+      end({ body: { ...work(), ...sizeAtOnset, ...exposure.facts, spoilt } });
+    }
+
+    function checkDevice() {
+      if (settings.calibrate_mm && !pixelsPerMm()) return breakOff("resized");
+      const problem = frame.problem();
+      if (problem) breakOff("resized", problem);
+    }
+
+    const shown = show(root);
+    if (shown.aborted) return;
+    shown.addEventListener("abort", () => ending.abort());
+    if (settings.calibrate_mm && !pixelsPerMm()) return end({});
+    const problem = frame.problem();
+    if (problem) return end({ problem });
+
+    listen(window, "resize", checkDevice);
+    listen(window.visualViewport, "resize", checkDevice);
+    listen(session, "notice", () => exposure?.phase === "committed" || breakOff());
+    listen(document, "visibilitychange", watch.look);
+    if (exposure) {
+      listen(document, "visibilitychange", () => document.hidden && breakOff("hidden"));
+      listen(frame.help, "click", () => breakOff("covered"));
+    }
+    listen(next, "click", submit);
+    onKeys((event) => {
+      if (!isEnter(event)) return;
+      event.preventDefault();
+      next.click();
+    });
+    watch.look();
+    begin();
   });
-  await new Promise((resolve) => {
-    next.onclick = () => (task.obstacle() ? cue(task.obstacle(), true) : resolve());
-  });
-  ending.abort();
-  const answer = { ...task.answer(), ...stage.renderedSize(), duration_ms: clock() };
-  exposure.stop?.();
-  return { ...answer, ...(await exposure.ended), pixels_per_mm: perMm, hidden_ms: hiddenTime() };
 }

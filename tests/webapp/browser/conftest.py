@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.browsers import launch_chromium, sign_in
+from tests.support.taking import PHONE, Taker, fixed_study
 
 PATIENCE_MS = int(os.environ.get("DOTLAB_TEST_PATIENCE_MS", 120_000))
 
@@ -48,3 +49,27 @@ def dashboard(lab, server, new_page):
     """A page that is signed in to `server` as an administrator."""
     lab.user()
     return sign_in(new_page(), server.url)
+
+
+@pytest.fixture
+def begin(lab, web, new_page):
+    """Opens a study of `count` fixed patterns, and takes it as far as the first trial."""
+
+    def start(count=1, page=None, touch=False, **settings):
+        lab.study(**fixed_study(count) | settings)
+        return Taker(page or new_page(**PHONE if touch else {}), touch).begin(f"{web.url}/s/small")
+
+    return start
+
+
+@pytest.fixture
+def visit(web, new_page):
+    """Opens the study's link, or another, in a new browser."""
+
+    def arrive(link="", page=None, **options):
+        taker = Taker(page or new_page(**options), options.get("has_touch", False))
+        taker.page.on("dialog", lambda dialog: dialog.accept())
+        taker.page.goto(link if link.startswith("http") else f"{web.url}/s/small{link}")
+        return taker
+
+    return arrive

@@ -1,29 +1,17 @@
-"""The manual's nginx configuration, and a second browser."""
+"""The manual's nginx configuration."""
 
-import os
 import re
-import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-import pytest
-from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
-from tests.support.browsers import sign_in
+from tests.support.browsers import program, sign_in
 from tests.support.servers import Server, free_port, is_listening, wait_until
-from tests.support.taking import Taker, fixed_study, loop_around
+from tests.support.taking import Taker, fixed_study
 
 MANUAL = Path(__file__).resolve().parents[3] / "docs" / "deployment.md"
-
-
-def program(*names):
-    path = os.environ["PATH"] + os.pathsep + "/usr/sbin"
-    return next(
-        filter(None, (shutil.which(name, path=path) for name in names)), None
-    ) or pytest.skip(f"{names[0]} is not installed")
 
 
 @contextmanager
@@ -92,44 +80,3 @@ def test_everything_works_over_https_under_a_prefix_that_changes(lab, new_page, 
                 page.get_by_role("link", name="Explorer").click()
                 page.wait_for_load_state()
                 assert failed == []
-
-
-def test_the_study_can_be_taken_in_firefox(lab, web, tmp_path):
-    lab.study(**fixed_study(), repeats={"presentations": 2, "rotate": True, "mirror": True})
-    firefox = Marionette(
-        bin=program("firefox-esr", "firefox"),
-        port=free_port(),
-        headless=True,
-        gecko_log=str(tmp_path / "log"),
-    )
-
-    def find(path):
-        return wait_until(lambda: firefox.find_elements("xpath", path))[0]
-
-    def circle(dots):
-        find("//button[.='Next'][not(@disabled)]")
-        boxes = [each.rect for each in firefox.find_elements("css selector", ".dots circle")]
-        centres = np.array(
-            [[box["x"] + box["width"] / 2, box["y"] + box["height"] / 2] for box in boxes]
-        )
-        (x, y), *rest = np.round(loop_around(centres[dots])).astype(int).tolist()
-        stroke = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
-        stroke.pointer_move(x, y).pointer_down()
-        for x, y in rest:
-            stroke.pointer_move(x, y)
-        stroke.pointer_up().perform()
-        find("//button[.='Next']").click()
-
-    try:
-        firefox.start_session()
-        firefox.navigate(f"{web.url}/s/small")
-        for name in ("I agree to take part", "Start the study"):
-            find(f"//button[.='{name}']").click()
-        circle([0, 1, 2])
-        wait_until(lab.stored_trials)
-        firefox.refresh()
-        circle([3, 4, 5])
-        assert len(find("//*[@id='code']").text) == 8
-    finally:
-        firefox.cleanup()
-    assert [body.groups for body in lab.stored_trials()] == [[[0, 1, 2]], [[3, 4, 5]]]

@@ -6,24 +6,7 @@ from playwright.sync_api import expect
 
 from analysis.files.points import read_stimuli
 from tests.support.browsers import sign_in
-from tests.support.taking import DOTS, Taker, fixed_study
-
-PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
-
-
-@pytest.fixture
-def begin(lab, web, new_page):
-    def start(count=1, page=None, touch=False, **settings):
-        lab.study(**fixed_study(count) | settings)
-        return Taker(page or new_page(**PHONE if touch else {}), touch).begin(f"{web.url}/s/small")
-
-    return start
-
-
-def submitted(lab, taker):
-    taker.next()
-    taker.finished()
-    return lab.stored_trials()[-1]
+from tests.support.taking import DOTS
 
 
 def test_the_geometry_selects_what_500_real_paths_did(web, new_page, reference_data):
@@ -52,7 +35,7 @@ def test_a_stroke_absorbs_whole_groups_and_leaves_partly_enclosed_ones(lab, begi
     taker.circle(4, 5)
     expect(taker.page.locator(".cue")).to_contain_text("already in a group")
     assert taker.page.locator(".dots").inner_html() == untouched
-    assert submitted(lab, taker).groups == [[3, 4], [0, 1, 2], [5]]
+    assert taker.submit(lab).groups == [[3, 4], [0, 1, 2], [5]]
 
 
 def test_undo_redo_remove_and_clear_are_applied_recorded_and_replayed(lab, web, begin):
@@ -66,7 +49,7 @@ def test_undo_redo_remove_and_clear_are_applied_recorded_and_replayed(lab, web, 
     taker.press("Redo")
     taker.tap(4)
     taker.press("Remove group")
-    body = submitted(lab, taker)
+    body = taker.submit(lab)
     assert (body.groups, body.undos, len(body.strokes)) == ([[0, 1, 2], [6, 7]], 2, 3)
     done = "stroke clear undo stroke stroke undo redo remove"
     assert [action.type for action in body.actions] == done.split()
@@ -89,20 +72,14 @@ def test_figure_eights_and_double_loops_select_what_they_show(lab, begin):
     )
     taker.draw([(left + 60, top), (right - 60, bottom), (right - 60, top), (left + 60, bottom)])
     taker.draw(taker.loop([6, 7], laps=2))
-    filled = taker.page.locator(".outline").evaluate_all(
-        """(all, dots) => all.map(path =>
-            [...dots.keys()].filter(i => path.isPointInFill(new DOMPoint(...dots[i]))))""",
-        DOTS,
-    )
-    assert submitted(lab, taker).groups == filled == [[0, 1, 2, 3, 4, 5], [6, 7]]
+    filled = taker.groups_on_screen()
+    assert taker.submit(lab).groups == filled == [[0, 1, 2, 3, 4, 5], [6, 7]]
 
 
-def test_a_stroke_takes_the_same_dots_after_scroll_resize_and_zoom(lab, begin, new_page):
+def test_a_stroke_takes_the_same_dots_after_resize_and_zoom(lab, begin, new_page):
     taker = begin(page=new_page(device_scale_factor=2), annotation={})
     taker.circle(0, 1, 2)
-    taker.page.set_viewport_size({"width": 700, "height": 330})
-    taker.page.evaluate("window.scrollTo(0, 40)")
-    assert taker.page.evaluate("window.scrollY") > 0
+    taker.resize(700, 330)
     taker.draw(taker.loop([3, 4, 5], margin=6))
     taker.page.set_viewport_size({"width": 1000, "height": 800})
     whole = taker.dots()
@@ -116,13 +93,13 @@ def test_a_stroke_takes_the_same_dots_after_scroll_resize_and_zoom(lab, begin, n
     taker.draw([(500, 400), (520, 370), (540, 340)])
     taker.press("Move")
     taker.circle(6, 7)
-    body = submitted(lab, taker)
+    body = taker.submit(lab)
     assert body.groups == [[0, 1, 2], [3, 4, 5], [6, 7]]
     assert body.pixel_ratio == 2
     assert body.rendered_width == pytest.approx(np.ptp(whole[:, 0]) * 80 / 56, abs=0.5)
 
 
-def test_touch_draws_inside_ends_cleanly_and_scrolls_outside(lab, begin):
+def test_touch_draws_without_scrolling_and_ends_cleanly(lab, begin):
     taker = begin(touch=True)
     taker.draw(taker.loop([3, 4, 5]), release=False)
     taker.touch("touchCancel")
@@ -133,13 +110,10 @@ def test_touch_draws_inside_ends_cleanly_and_scrolls_outside(lab, begin):
     expect(taker.page.locator(".group")).to_have_count(0)
     expect(taker.page.locator(".ink[d]")).to_have_count(0)
 
-    taker.page.set_viewport_size({"width": 390, "height": 330})
+    taker.resize(390, 330)
     taker.draw(taker.loop([0, 1, 2], margin=9))
     assert taker.page.evaluate("window.scrollY") == 0
-    cue = taker.page.locator(".cue").bounding_box()
-    taker.draw([(200, cue["y"] + 10 - 12 * step) for step in range(10)])
-    taker.page.wait_for_function("() => window.scrollY > 0")
-    body = submitted(lab, taker)
+    body = taker.submit(lab)
     assert (body.groups, body.input_device) == ([[0, 1, 2]], "touch")
 
 
@@ -152,7 +126,7 @@ def test_a_pen_draws_and_taps_group(lab, begin):
     taker.draw([taker.dots().mean(axis=0).tolist()])
     for dot in (6, 7):
         taker.tap(dot)
-    body = submitted(lab, taker)
+    body = taker.submit(lab)
     assert (body.groups, body.method, body.input_device) == (
         [[0, 1, 2], [3, 4, 5], [6, 7]],
         "mixed",
@@ -191,4 +165,4 @@ def test_a_double_click_does_not_skip_a_pattern(lab, begin):
     taker = begin(count=2)
     taker.page.get_by_role("button", name="Next").dblclick()
     taker.at_trial(2).circle(6, 7)
-    assert submitted(lab, taker).groups == [[6, 7]]
+    assert taker.submit(lab).groups == [[6, 7]]

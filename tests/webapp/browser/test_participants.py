@@ -7,20 +7,13 @@ from playwright.sync_api import expect
 
 from tests.support.browsers import serious_findings
 from tests.support.servers import wait_until
-from tests.support.taking import Taker, fixed_study
+from tests.support.taking import CLUMPS, Taker, fixed_study
 from webapp.participation.texts import TEXTS
 
 TRIALS = "**/api/participant/trials/*"
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {
     Object.defineProperty(window, name, { get() { throw new Error("blocked"); } });
 }"""
-CLUMPS = ([0, 1, 2], [3, 4, 5], [6, 7])
-
-
-def do_trials(taker, numbers):
-    for number in numbers:
-        taker.at_trial(number).circle(*CLUMPS[number % 3])
-        taker.next()
 
 
 def assert_all_stored(lab, count):
@@ -33,10 +26,10 @@ def assert_all_stored(lab, count):
 def test_ten_trials_offline_are_all_kept_and_no_code_shows_until_then(lab, web, new_page):
     lab.study(**fixed_study(11))
     taker = Taker(new_page()).begin(f"{web.url}/s/small")
-    do_trials(taker, [1])
+    taker.do_trials([1])
     wait_until(lab.stored_trials)
     taker.page.context.set_offline(True)
-    do_trials(taker, range(2, 12))
+    taker.do_trials(range(2, 12))
     expect(taker.page.locator("h1")).to_have_text("Saving your answers")
     expect(taker.page.locator("#offline")).to_be_visible()
     assert (len(lab.stored_trials()), taker.page.locator("#code").count()) == (1, 0)
@@ -54,12 +47,12 @@ def test_a_reload_keeps_trials_that_were_not_sent_yet(lab, web, new_page, storag
         page.add_init_script(BLOCK_STORAGE)
     taker = Taker(page).begin(f"{web.url}/s/small")
     page.route(TRIALS, lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
-    do_trials(taker, [1, 2])
+    taker.do_trials([1, 2])
     taker.at_trial(3)
     page.reload()
     taker.at_trial(3)
     page.unroute(TRIALS)
-    do_trials(taker, [3, 4])
+    taker.do_trials([3, 4])
     taker.finished()
     assert_all_stored(lab, 4)
     assert page.context.cookies() == []
@@ -79,39 +72,19 @@ def test_dropped_replies_double_nothing(lab, web, new_page):
 
     page.route("**/api/**", drop_the_first_reply)
     taker = Taker(page).begin(f"{web.url}/s/small")
-    do_trials(taker, [1, 2, 3])
+    taker.do_trials([1, 2, 3])
     taker.finished()
     assert_all_stored(lab, 3)
     expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
 
 
-def test_two_tabs_are_one_participant_whose_first_answer_stands(lab, web, new_page):
-    lab.study(**fixed_study(4))
-    first = Taker(new_page()).begin(f"{web.url}/s/small")
-    second = Taker(first.page.context.new_page())
-    second.page.goto(f"{web.url}/s/small")
-    second.at_trial(1)
-    do_trials(first, [1, 2, 3])
-    wait_until(lambda: len(lab.stored_trials()) == 3)
-    with second.page.expect_response("**/participants"):
-        second.next()
-    second.at_trial(2).next()
-    do_trials(second, [4])
-    first.at_trial(4)
-    second.finished()
-    first.next()
-    assert first.finished() == second.finished()
-    assert_all_stored(lab, 4)
-
-
 def test_the_personal_link_withdraws_from_another_browser(lab, web, new_page):
     lab.study(**fixed_study())
     taker = Taker(new_page()).begin(f"{web.url}/s/small")
-    do_trials(taker, [1])
+    taker.do_trials([1])
     elsewhere = Taker(new_page())
     elsewhere.page.goto(taker.page.get_by_label("personal link").input_value())
-    elsewhere.press("Withdraw and delete my data")
-    elsewhere.press("Delete my data")
+    elsewhere.withdraw()
     expect(elsewhere.page.locator("h1")).to_have_text("You have withdrawn")
     assert (lab.stored_trials(), lab.roster()[0]["status"]) == ([], "withdrawn")
 

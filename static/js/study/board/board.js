@@ -1,20 +1,24 @@
 // What the drawing tasks share: pointer and keyboard input, zoom, and undo, redo and clear.
 import { element } from "../../dom.js";
-import { config, text } from "../config.js";
-import { wrongPointer } from "../device.js";
+import { text } from "../config.js";
+import { deviceOf } from "../device.js";
 import { dotsInside, nearestDot } from "../geometry.js";
+import { plainKey } from "../keys.js";
 import { dotCursor } from "./cursor.js";
 import { trackPointers } from "./pointer.js";
 import { Viewport } from "./viewport.js";
 
-const ZOOM_FROM_DOTS = 100;
 const TAP_REACH_PX = { mouse: 7, pen: 10, touch: 20 };
 
-// `task` has `stroke(path, inside)`, `take(dot, method)`, `render()` and perhaps `tapAside(point)`.
+// Not `disabled`: that would drop the focus, and the next Enter would end the trial.
+export const enable = (button, isUsable) => button.setAttribute("aria-disabled", !isUsable);
+
+// `task` has `stroke(path, inside)`, `take(dot, method, noteInput)`, `onKey(event)`, `render()` and
+// `isBlank()`. It may have `tapAside(point)`, and `returnTo(action, isUndone)` for undo and redo.
 export function drawingBoard(trial, record, task) {
-  const { stage, stimulus, settings, clock, cue } = trial;
-  const zoomable = settings.zoomable || stimulus.dots.length >= ZOOM_FROM_DOTS;
-  const viewport = zoomable ? new Viewport(stage) : null;
+  const { stage, stimulus, cue, accepts } = trial;
+  const viewport = trial.zoomable ? new Viewport(stage) : null;
+  let isDrawing = () => false;
 
   const andRender =
     (action) =>
@@ -22,63 +26,80 @@ export function drawingBoard(trial, record, task) {
       action(...details);
       render();
     };
-  const button = (key, action) => element("button", { onclick: andRender(action) }, text(key));
-  const undo = button("undo", () => record.undo());
-  const redo = button("redo", () => record.redo());
-  const clear = button("clear", () => record.change(record.blank, "clear"));
+
+  function button(key, action) {
+    const made = element("button", { "aria-disabled": "true" }, text(key));
+    made.addEventListener("click", (event) => {
+      if (made.getAttribute("aria-disabled") === "false") andRender(action)(event);
+    });
+    return made;
+  }
+
+  function travel(type, action) {
+    record.add(type);
+    task.returnTo?.(action, type === "undo");
+  }
+
+  const undo = button("undo", () => travel("undo", record.undoable));
+  const redo = button("redo", () => travel("redo", record.redoable));
+  const clear = button("clear", () => record.add("clear"));
 
   function render() {
-    undo.disabled = !record.canUndo;
-    redo.disabled = !record.canRedo;
-    clear.disabled = record.state === record.blank;
+    enable(undo, record.undoable);
+    enable(redo, record.redoable);
+    enable(clear, !task.isBlank());
     task.render();
   }
 
-  function isAllowed({ pointerType }) {
-    if (config.device.pointers.includes(pointerType || "mouse")) return true;
-    cue(wrongPointer(), true);
-    return false;
-  }
-
-  function take(dot, event, method = "keyboard") {
-    record.input(method, event);
-    task.take(dot, method);
+  function take(dot, event) {
+    const method = deviceOf(event) === "keyboard" ? "keyboard" : "tap";
+    task.take(dot, method, () => record.input(method, event));
   }
 
   function tap(point, event) {
     const reach = Math.max(
       1.3 * stimulus.radius,
-      (TAP_REACH_PX[event.pointerType] ?? 7) / stage.scale,
+      (TAP_REACH_PX[deviceOf(event)] ?? 7) / stage.scale,
     );
     const dot = nearestDot(stimulus.dots, point, reach);
     if (dot < 0) task.tapAside?.(point);
-    else if (isAllowed(event)) take(dot, event, "tap");
+    else if (accepts(event)) take(dot, event);
   }
 
   function stroke(path, event) {
-    if (!isAllowed(event)) return;
+    if (!accepts(event)) return;
     record.input("lasso", event);
     task.stroke(path, dotsInside(path, stimulus.dots));
   }
 
+  function cancel(path, hasMoved) {
+    record.add("cancel", { path });
+    if (hasMoved) cue(text("cue_cancelled"), true);
+  }
+
   function historyKeys(event) {
-    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    const key = (event.ctrlKey || event.metaKey) && !event.altKey && plainKey(event);
     if (key !== "z" && key !== "y") return;
     event.preventDefault();
     (key === "y" || event.shiftKey ? redo : undo).click();
   }
 
   function start() {
-    const cancel = (path) => record.log("cancel", { path });
-    trackPointers(stage, viewport, clock, {
-      stroke: andRender(stroke),
-      tap: andRender(tap),
-      cancel,
-    });
+    const handlers = { stroke: andRender(stroke), tap: andRender(tap), cancel };
+    isDrawing = trackPointers(trial, viewport, handlers);
+    viewport?.start();
     trial.onKeys(dotCursor(trial, viewport, andRender(take)));
     trial.onKeys(historyKeys);
+    trial.onKeys(task.onKey);
+    if (record.undoable) task.returnTo?.(record.undoable, false);
     render();
   }
 
-  return { tools: [undo, redo, clear, viewport?.tools], button, render, start };
+  return {
+    tools: [undo, redo, clear, viewport?.tools],
+    button,
+    render,
+    // These make up most of the task's screen.
+    shared: { start, zooms: trial.zoomable, isBusy: () => isDrawing(), log: () => record.fields() },
+  };
 }

@@ -2,6 +2,7 @@
 import { shape } from "../../dom.js";
 import { text } from "../config.js";
 import { dotTowards } from "../geometry.js";
+import { isShortcut } from "../keys.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEPS = { PageDown: 1, PageUp: -1 };
@@ -35,11 +36,11 @@ export function dotCursor({ stage, stimulus: { dots, radius }, cue }, viewport, 
 
   return (event) => {
     const { key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isShortcut(event)) return;
     if (key in DIRECTIONS || key in STEPS) moveTo(target(key));
     else if (key in ZOOMS && viewport) viewport.zoom(ZOOMS[key]);
-    else if (key === " " && event.target === stage.svg && current !== null) onTake(current, event);
-    else return;
+    else if (key !== " " || event.target.matches("button") || current === null) return;
+    else if (!event.repeat) onTake(current, event);
     event.preventDefault();
   };
 }

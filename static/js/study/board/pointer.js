@@ -4,13 +4,15 @@ import { distance, pathData } from "../geometry.js";
 
 const TAP_SLOP_PX = { mouse: 4, pen: 6, touch: 10 };
 const MIN_STEP_PX = 0.75;
+const MOST_SHIFT_PX = 2;
 const MAX_POINTS = 50000;
 
 const position = (event) => [event.clientX, event.clientY];
 const midpoint = ([a, b = a]) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
-// `on` has `stroke(path, event)`, `tap(point, event)` and `cancel(path)`.
-export function trackPointers(stage, viewport, clock, on) {
+// `on` has `stroke(path, event)`, `tap(point, event)` and `cancel(path, hasMoved)`.
+// Returns a function that says whether a stroke is under way.
+export function trackPointers({ stage, clock, listen }, viewport, on) {
   const ink = shape("path", { class: "ink" });
   stage.layer().append(ink);
   const dragging = new Map();
@@ -25,7 +27,7 @@ export function trackPointers(stage, viewport, clock, on) {
       return;
     stroke.last = at;
     stroke.isTap &&= distance(at, stroke.first) <= (TAP_SLOP_PX[stroke.device] ?? 4);
-    stroke.path.push([...stage.toStimulus(event), clock(event.timeStamp)]);
+    stroke.path.push([...stage.toStimulus(at), clock(event.timeStamp)]);
   }
 
   function release() {
@@ -33,6 +35,13 @@ export function trackPointers(stage, viewport, clock, on) {
     stroke = null;
     ink.removeAttribute("d");
     return ended;
+  }
+
+  // If the pattern is turned, resized or shifted under a stroke, the rest would go somewhere else.
+  function cancelIfMoved(event) {
+    if (!stroke) return;
+    const shift = distance(stage.toStimulus(stroke.last), stroke.path.at(-1)) * stage.scale;
+    if (shift > MOST_SHIFT_PX || event.type === "change") on.cancel(release().path, true);
   }
 
   function drag(event) {
@@ -71,6 +80,7 @@ export function trackPointers(stage, viewport, clock, on) {
 
   function move(event) {
     if (dragging.has(event.pointerId)) drag(event);
+    cancelIfMoved(event);
     if (stroke?.id !== event.pointerId) return;
     // Browsers merge fast movements into one event, and hand out the parts only over HTTPS.
     const parts = event.getCoalescedEvents?.() ?? [];
@@ -80,6 +90,7 @@ export function trackPointers(stage, viewport, clock, on) {
 
   function up(event) {
     dragging.delete(event.pointerId);
+    cancelIfMoved(event);
     if (stroke?.id !== event.pointerId) return;
     if (event.type !== "pointerup") return on.cancel(release().path);
     extend(event);
@@ -88,15 +99,20 @@ export function trackPointers(stage, viewport, clock, on) {
     else on.stroke(path, event);
   }
 
-  const contextmenu = (event) => event.preventDefault();
+  const prevent = (event) => event.preventDefault();
   const handlers = {
     pointerdown: down,
     pointermove: move,
     pointerup: up,
     pointercancel: up,
     lostpointercapture: up,
-    contextmenu,
+    contextmenu: prevent,
+    // Or Chromium takes a quick stroke for a fling, and the next tap for the one that stops it.
+    touchmove: prevent,
   };
-  for (const [name, handler] of Object.entries(handlers)) stage.svg.addEventListener(name, handler);
+  for (const [name, handler] of Object.entries(handlers)) listen(stage.svg, name, handler);
+  listen(window, "resize", cancelIfMoved);
+  listen(window.screen.orientation, "change", cancelIfMoved);
   stage.svg.classList.add("drawable");
+  return () => stroke !== null;
 }

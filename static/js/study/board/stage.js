@@ -1,6 +1,7 @@
 // The stimulus on screen, and the way from screen positions to its own coordinates.
 import { serverMarkup, shape } from "../../dom.js";
 import { text } from "../config.js";
+import { clamp } from "../geometry.js";
 
 export class Stage {
   // `sidePx`, if given, fixes the size of the field's longer side. Else the pattern fills the room.
@@ -38,11 +39,12 @@ export class Stage {
   }
 
   // Asked afresh for every event, so that scrolling, resizing and zooming cannot displace a stroke.
-  toStimulus({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
-      this.pattern.getScreenCTM().inverse(),
-    );
-    const places = Math.min(Math.max(Math.ceil(Math.log10(this.scale)) + 1, 0), 100);
+  // It stops at the stage's edge, beyond which a zoomed pattern has dots that cannot be seen.
+  toStimulus([screenX, screenY]) {
+    const { left, right, top, bottom } = this.svg.getBoundingClientRect();
+    const seen = new DOMPoint(clamp(screenX, left, right), clamp(screenY, top, bottom));
+    const { x, y } = seen.matrixTransform(this.pattern.getScreenCTM().inverse());
+    const places = clamp(Math.ceil(Math.log10(this.scale)) + 1, 0, 100);
     return [Number(x.toFixed(places)), Number(y.toFixed(places))];
   }
 

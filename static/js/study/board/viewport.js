@@ -1,9 +1,9 @@
 // Zooming and panning a dense pattern, by its viewBox: Safari ignores CSS transforms in hit tests.
 import { element } from "../../dom.js";
 import { text } from "../config.js";
+import { clamp } from "../geometry.js";
 
 const MAX_ZOOM = 40;
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Viewport {
   moving = false;
@@ -18,12 +18,15 @@ export class Viewport {
       move.setAttribute("aria-pressed", this.moving);
     };
     this.tools = [button("zoom_in", "+", 1.6), button("zoom_out", "−", 1 / 1.6), move];
+  }
+
+  start() {
     const onWheel = (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
       this.zoom(Math.exp(-clamp(pixels, -150, 150) / 300), [event.clientX, event.clientY]);
     };
-    stage.svg.addEventListener("wheel", onWheel, { passive: false });
+    this.stage.svg.addEventListener("wheel", onWheel, { passive: false });
   }
 
   // Keeps the screen point `around` where it is.

@@ -1,39 +1,60 @@
 // Records `count`, the number of groups seen.
-import { element } from "../../dom.js";
+import { element, shape } from "../../dom.js";
 import { text } from "../config.js";
+import { CLUMPS, visibleDuring } from "../demonstration.js";
+import { deviceOf } from "../device.js";
+import { isShortcut } from "../keys.js";
+import { plainDigits } from "../numbers.js";
 
-export function count() {
-  let device = null;
-  const field = element("input", {
-    type: "number",
-    min: 0,
-    max: 9999,
-    required: true,
-    "aria-label": text("prompt_count"),
-  });
+function screen({ accepts, onKeys }) {
+  let given = { count: null };
+  const box = element("input", { inputmode: "numeric", autocomplete: "off", dir: "ltr" });
   const digits = Array.from({ length: 10 }, (_, number) =>
     element("button", { class: "digit", "aria-pressed": "false" }, number),
   );
 
-  function chosen(event) {
-    device = ["mouse", "touch", "pen"].find((name) => name === event.pointerType) ?? "keyboard";
+  function give(count, event) {
+    given = { count, input_device: deviceOf(event), untrusted_events: Number(!event.isTrusted) };
     for (const [number, digit] of digits.entries())
-      digit.setAttribute("aria-pressed", field.valueAsNumber === number);
+      digit.setAttribute("aria-pressed", count === number);
   }
 
-  field.addEventListener("input", chosen);
+  box.addEventListener("input", (event) => {
+    const typed = plainDigits(box.value);
+    give(/^\d{1,4}$/.test(typed) ? Number(typed) : null, event);
+  });
   for (const [number, digit] of digits.entries()) {
     digit.addEventListener("click", (event) => {
-      field.value = number;
-      chosen(event);
+      if (!accepts(event)) return;
+      box.value = "";
+      give(number, event);
     });
   }
 
+  // Wherever the focus is, typing goes into the box.
+  function catchTyping(event) {
+    if (event.target === box || isShortcut(event) || !/^\S$/u.test(event.key)) return;
+    box.focus();
+    box.select();
+  }
+
   return {
-    tools: [digits, field],
-    // On a phone, focus would cover the next pattern with the keyboard.
-    start: () => window.matchMedia("(pointer: coarse)").matches || field.focus(),
-    obstacle: () => (field.checkValidity() ? null : text("prompt_count")),
-    answer: () => ({ count: field.valueAsNumber, input_device: device }),
+    tools: [digits, element("label", { class: "more" }, text("count_more"), box)],
+    waitsForExposure: true,
+    start() {
+      onKeys(catchTyping);
+      // On a phone, focus would cover the pattern with the keyboard.
+      if (!window.matchMedia("(pointer: coarse)").matches) box.focus({ preventScroll: true });
+    },
+    obstacle: () => (given.count === null ? text("cue_count") : null),
+    answer: () => given,
   };
 }
+
+function demonstrate(dots) {
+  const look = { x: 160, y: 72, "text-anchor": "middle", "font-size": 34, fill: "#2456d6" };
+  const answer = shape("text", look, CLUMPS.length);
+  return [visibleDuring(dots, 0.2, 0.35), visibleDuring(answer, 0.5)];
+}
+
+export const count = { screen, demonstrate, help: ["help_keys_count"] };

@@ -1,14 +1,15 @@
 // Records `groups`, and the strokes and actions that made them.
-import { drawingBoard } from "../board/board.js";
+import { drawingBoard, enable } from "../board/board.js";
 import { Record } from "../board/record.js";
 import { text } from "../config.js";
+import { CLUMPS, drawnLoop } from "../demonstration.js";
 import { encloses } from "../geometry.js";
-import { circle, toggle } from "../groups.js";
-import { outline } from "./outlines.js";
+import { applied, catchOf, groupOf } from "../groups.js";
+import { outlines, stacked } from "./outlines.js";
 
-export function lasso(trial) {
+function screen(trial) {
   const { stimulus, settings, cue } = trial;
-  const record = new Record([], trial.clock);
+  const record = new Record([], applied, trial);
   const layer = trial.stage.layer();
   let selected = null;
   let kept = [];
@@ -19,52 +20,56 @@ export function lasso(trial) {
   }
 
   function stroke(path, inside) {
-    const result = circle(record.state, path, inside);
-    if (result.dots.length > 0) record.change(result.groups, "stroke", { path, dots: result.dots });
-    else record.log("cancel", { path });
+    const caught = catchOf(record.state, inside);
+    if (caught.dots.length > 0) record.add("stroke", { path, dots: caught.dots });
+    else record.add("cancel", { path });
     select(null);
-    kept = result.kept;
+    kept = caught.kept;
     if (kept.length > 0) cue(text("cue_kept"), true);
   }
 
-  function take(dot, method) {
-    const owner = record.state.find((group) => group.dots.includes(dot));
+  function take(dot, method, noteInput) {
+    const owner = groupOf(record.state, dot);
     const open = selected?.path ? null : selected;
     if (owner && owner !== open) return select(owner === selected ? null : owner);
-    const result = toggle(record.state, open, dot);
-    record.change(result.groups, method, { dots: [dot] });
-    select(result.open);
+    noteInput();
+    const joins = open ? (open.dots.find((other) => other !== dot) ?? dot) : undefined;
+    record.add(method, { dots: [dot], joins });
+    returnTo(record.undoable, false);
+  }
+
+  // The group that was being tapped together at that point is open again.
+  function returnTo({ type, dots, joins }, isUndone) {
+    const isTap = type === "tap" || type === "keyboard";
+    select(isTap ? groupOf(record.state, isUndone ? joins : (joins ?? dots[0])) : null);
   }
 
   function tapAside(point) {
-    const under = record.state.findLast(({ path }) => path && encloses(path, point));
-    select(under === selected ? null : under);
+    const { state } = record;
+    const under = stacked(state, stimulus).findLast(({ path }) => path && encloses(path, point));
+    const isTapping = selected && !selected.path;
+    select(isTapping || under === selected ? null : under);
   }
 
-  function render() {
-    if (selected && !record.state.includes(selected)) select(null);
-    const state = (group) => (group === selected ? "selected" : kept.includes(group) ? "kept" : "");
-    layer.replaceChildren(
-      ...record.state.map((group, index) => outline(group, stimulus, state(group), index)),
-    );
-    kept = [];
-    remove.disabled = !selected;
-  }
-
-  const board = drawingBoard(trial, record, { stroke, take, tapAside, render });
-  const remove = board.button("remove", () => {
-    record.change(
-      record.state.filter((group) => group !== selected),
-      "remove",
-      { dots: selected.dots },
-    );
-  });
-  trial.onKeys(({ key }) => {
+  function onKey({ key }) {
     if (key === "Delete" || key === "Backspace") remove.click();
     if (key !== "Escape") return;
     select(null);
     board.render();
-  });
+  }
+
+  function render() {
+    if (selected && !record.state.includes(selected)) select(null);
+    const look = (group) => (group === selected ? "selected" : kept.includes(group) ? "kept" : "");
+    layer.replaceChildren(...outlines(record.state, stimulus, look));
+    kept = [];
+    enable(remove, selected);
+  }
+
+  const isBlank = () => record.state.length === 0;
+  const handlers = { stroke, take, tapAside, returnTo, onKey, render, isBlank };
+  const board = drawingBoard(trial, record, handlers);
+  const remove = board.button("remove", () => record.add("remove", { dots: selected.dots }));
 
   function obstacle() {
     const number = stimulus.dots.length - record.state.flatMap((group) => group.dots).length;
@@ -72,9 +77,15 @@ export function lasso(trial) {
   }
 
   return {
+    ...board.shared,
     tools: [board.tools, remove],
-    start: board.start,
     obstacle,
-    answer: () => ({ groups: record.state.map((group) => group.dots), ...record.fields() }),
+    answer: () => ({ groups: record.state.map((group) => group.dots) }),
   };
 }
+
+export const lasso = {
+  screen,
+  demonstrate: (dots) => [[...CLUMPS.keys()].map(drawnLoop), dots],
+  help: ["help_centre", "help_controls", "help_keys"],
+};

@@ -1,0 +1,62 @@
+// Trials that are begun. That a timed one has a draft at all means that its dots have been shown.
+import { pause } from "../dom.js";
+import { forget, numbersAfter, recall, remember } from "./memory.js";
+import { request, thinned } from "./server.js";
+
+const REST_MS = 300;
+
+const workIn = (draft) => (draft ? (draft.actions?.length ?? 0) : -1);
+
+export class Drafts {
+  #unsent = new Map();
+  #sending = false;
+
+  constructor(entry, prefix) {
+    Object.assign(this, { entry, prefix });
+    const missing = new Set(entry.missing_trials);
+    for (const index of new Set([...numbersAfter(prefix), ...Object.keys(entry.drafts)])) {
+      if (!missing.has(Number(index))) this.drop(index);
+    }
+    for (const index of missing) {
+      const [here, there] = [this.get(index), entry.drafts[index]];
+      const draft = workIn(there) > workIn(here) ? there : here;
+      if (draft) remember(prefix + index, { ...draft, reloads: (draft.reloads ?? 0) + 1 });
+    }
+  }
+
+  get(index) {
+    return recall(this.prefix + index);
+  }
+
+  // The server hears of it where another browser must: in long annotation work, or when timed.
+  keep(index, draft) {
+    remember(this.prefix + index, draft);
+    if (!(this.entry.exposure_ms || (this.entry.zoomable && workIn(draft) > 0))) return;
+    this.#unsent.set(index, this.entry.exposure_ms ? {} : draft);
+    this.#send();
+  }
+
+  // The work has gone to the outbox. That it was begun stays known until it is stored.
+  empty(index) {
+    remember(this.prefix + index, {});
+    this.#unsent.delete(index);
+  }
+
+  drop(index) {
+    forget(this.prefix + index);
+  }
+
+  async #send() {
+    if (this.#sending) return;
+    this.#sending = true;
+    for (const [index, draft] of this.#unsent) {
+      this.#unsent.delete(index);
+      if (recall("withdrawing")) continue;
+      // A refusal that matters meets the finished trial too.
+      const path = `/participant/drafts/${index}`;
+      await request("PUT", path, thinned(draft), this.entry.token).catch(() => {});
+      if (!this.entry.exposure_ms) await pause(REST_MS);
+    }
+    this.#sending = false;
+  }
+}
