@@ -30,7 +30,7 @@ from webapp.storage.models import (
     User,
     Version,
 )
-from webapp.storage.models.studies import as_points
+from webapp.storage.models.studies import as_json, as_points
 from webapp.versions import problems_following, store_stimuli
 
 # An import's slug starts with this until it is whole. After so many seconds it counts as cut off.
@@ -204,7 +204,7 @@ def add_version(
             study_id=study.id,
             number=number,
             cohort=cohort,
-            definition=definition.to_dict(),
+            definition=as_json(definition.model_dump_json()),
             stimuli=[vars(item) for item in items],
         )
     )

@@ -9,10 +9,11 @@ from typing import Any
 
 import yaml
 
-from analysis.files.points import read_stimuli
+from analysis.files.points import DotLimit, read_stimuli
 from analysis.files.sources import Source, load
 from webapp.definition.limits import MAX_FILE_BYTES, MAX_SETTINGS, TOO_MANY_SETTINGS, check_bulk
 from webapp.definition.parts import DefinitionError, Place, Problem
+from webapp.definition.stimuli import MAX_DOTS, MAX_STUDY_DOTS
 from webapp.definition.study import Definition, parse_definition
 
 MAX_DEPTH = 16
@@ -169,14 +170,15 @@ def _line(lines: dict[Place, int], place: Place) -> int:
 
 def _load_stimulus_files(data: dict[str, Any], folder: Path | None) -> None:
     """`file:` in a set names a table beside the YAML file. An upload has no such folder."""
-    sets = data.get("stimuli")
+    sets, room = data.get("stimuli"), MAX_STUDY_DOTS
     for index, each in enumerate(sets if isinstance(sets, list) else ()):
         if not (isinstance(each, dict) and isinstance(each.get("file"), str)):
             continue
         try:
             if folder is None:
                 raise ValueError("use `dotlab study apply`, or upload the table in the designer")
-            patterns = read_stimuli(folder / each.pop("file"))
+            patterns = read_stimuli(folder / each.pop("file"), limit=DotLimit(room, MAX_DOTS))
         except (ValueError, OSError) as error:
             raise DefinitionError([Problem(("stimuli", index, "file"), str(error))]) from None
+        room -= sum(map(len, patterns.values()))
         each["patterns"] = {name: points.tolist() for name, points in patterns.items()}

@@ -9,7 +9,7 @@ from flask_login import current_user
 from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
 
-from analysis.files.points import read_stimuli
+from analysis.files.points import DotLimit, read_stimuli
 from analysis.files.sources import Upload
 from grouping.patterns.structured import KINDS
 from webapp.access import signed_in, study_role
@@ -18,6 +18,7 @@ from webapp.definition import Definition, DefinitionError, parse_definition
 from webapp.definition.files import read_definition, write_definition
 from webapp.definition.limits import MAX_FILE_BYTES, check_bulk
 from webapp.definition.starters import STARTERS
+from webapp.definition.stimuli import MAX_DOTS, MAX_STUDY_DOTS
 from webapp.participation.bodies import read_body
 from webapp.participation.texts import TEXTS
 from webapp.previewing import previews
@@ -127,8 +128,9 @@ def upload(study: Study) -> dict[str, Any]:
     patterns: dict[str, Any] = {}
     notices: list[str] = []
     for file in request.files.getlist("files"):
+        limit = DotLimit(MAX_STUDY_DOTS - sum(map(len, patterns.values())), MAX_DOTS)
         try:
-            found = read_stimuli(_upload(file))
+            found = read_stimuli(_upload(file), limit=limit, notify=notices.append)
         except ValueError as error:
             abort(422, str(error))
         for name in found.keys() & patterns.keys():

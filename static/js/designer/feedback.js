@@ -9,9 +9,10 @@ const byId = (id) => document.getElementById(id);
 const all = (selector) => [...byId("form").querySelectorAll(selector)];
 let [timer, isChecking, isDue, checked] = [];
 
-export function say(...content) {
-  byId("note").replaceChildren(...content);
-  byId("note").hidden = content.length === 0;
+export function say(text) {
+  const dismiss = element("button", { class: "link", onclick: () => say("") }, "Dismiss");
+  byId("note").replaceChildren(text, " ", dismiss);
+  byId("note").hidden = !text;
 }
 
 export function showPreviews() {

@@ -76,7 +76,7 @@ async function save() {
 function discard() {
   if (!window.confirm("Discard your unsaved edits?")) return;
   restart(latest);
-  say();
+  say("");
 }
 
 async function restore(kept) {

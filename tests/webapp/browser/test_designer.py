@@ -289,3 +289,24 @@ def test_double_clicks_reloads_and_older_tabs_do_no_harm(lab, web, new_page):
     link = page.get_by_label("Password link").input_value()
     page.reload()
     assert page.request.get(link).status == 200
+
+
+def test_an_upload_says_which_columns_it_leaves_out(lab, editor):
+    lab.study()
+    page = editor()
+    click(page, "Upload patterns")
+    file = {"name": "dots.csv", "mimeType": "text/csv", "buffer": b"x,y,colour\n0,0,red\n1,1,blue"}
+    page.get_by_label("Files of dots").set_input_files(file)
+    expect(page.locator(".upload")).to_contain_text("colour")
+
+
+def test_a_live_page_keeps_what_was_typed_when_the_session_ends(lab, web, new_page):
+    lab.study()
+    lab.enter("abc")
+    lab.user()
+    page = sign_in(new_page(), web.url)
+    page.goto(f"{web.url}/studies/small/participants/1")
+    page.get_by_label("Reason for excluding").fill("Half a reason")
+    page.context.clear_cookies()
+    expect(page.locator("#offline")).to_be_visible()
+    expect(page.get_by_label("Reason for excluding")).to_have_value("Half a reason")

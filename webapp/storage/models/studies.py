@@ -4,7 +4,7 @@ import secrets
 from typing import Any, Literal
 
 import numpy as np
-from sqlalchemy import JSON, Double, String, UniqueConstraint
+from sqlalchemy import JSON, Cast, Double, String, UniqueConstraint, cast, literal
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from grouping.points import Points
@@ -15,6 +15,11 @@ from webapp.storage.models.columns import NO_REUSE, now, owned_by
 Role = Literal["viewer", "editor", "owner"]
 State = Literal["draft", "open", "paused", "closed"]
 Purpose = Literal["trial", "check", "practice"]
+
+
+def as_json(text: str) -> Cast[str]:
+    """For a JSON column. Its own encoder takes seconds over a million dots, while trials wait."""
+    return cast(literal(text), String().with_variant(JSON(), "postgresql"))
 
 
 def as_points(coordinates: bytes) -> Points:
