@@ -7,7 +7,6 @@ from analysis.dataset import Answers
 from analysis.pairs import (
     Floats,
     Indices,
-    adjusted,
     blocks,
     pair_counts,
     together,
@@ -17,6 +16,7 @@ from analysis.panel import TIE_DECIMALS
 from analysis.scores import total_ari
 from grouping import ROLES, canonical
 from grouping.labels import Labels
+from grouping.rand_index import adjusted
 
 # Past this size the consensus is one of the judgments, since blending them takes n² memory.
 MAX_BLENDED_DOTS = 2_000

@@ -80,21 +80,6 @@ def _memberships(labels: Labels) -> tuple[Any, Any]:
     return members, sparse.eye_array(len(labels), format="csr")[owners]
 
 
-def adjusted(shared: Floats, ours: Floats, theirs: Floats, dot_count: int) -> Floats:
-    """Adjusted Rand indices from shared pairs (k, m) and pair counts (k,) and (m,), or all (k,).
-
-    The counts are whole numbers, so the index is exactly 1 for equal groupings and for no others.
-    """
-    pairs = dot_count * (dot_count - 1) / 2
-    if shared.ndim == 2:
-        ours = ours[:, None]
-    expected = ours * theirs
-    room = ours * (pairs / 2) + theirs * (pairs / 2) - expected
-    gained = shared * pairs - expected
-    index: Floats = np.divide(gained, room, out=np.ones(room.shape), where=room > 0)
-    return index
-
-
 class NestedPairs:
     """Shared pairs with every level of a `Nesting`, in O(n log n) and without its labels."""
 

@@ -10,7 +10,6 @@ from analysis.pairs import (
     DENSE_DOTS,
     Floats,
     NestedPairs,
-    adjusted,
     blocks,
     pair_counts,
     shared_pairs,
@@ -19,6 +18,7 @@ from analysis.pairs import (
 )
 from grouping import Nesting, Prediction, canonical
 from grouping.labels import Labels
+from grouping.rand_index import adjusted
 
 SCORES = ("exact_match", "best_ari", "single_ari")
 # Against the number of groups in the single guess: equal to it, and the absolute difference.

@@ -5,13 +5,25 @@ import numpy as np
 from grouping.code.discs import disc_trees
 from grouping.code.merging import merge
 from grouping.code.mesh import sides, triangulate
-from grouping.code.saddles import LINKS, NODES, Field, Integers, Search, explore
+from grouping.code.saddles import (
+    LINKS,
+    LOG_PEAK,
+    NODES,
+    SHARPNESS,
+    Field,
+    Integers,
+    Search,
+    explore,
+)
 from grouping.code.spreads import Spreads
 from grouping.hierarchy import Floats, Indices
 from grouping.points import Points
 
 # Searches allowed for each pair of neighbours. Patterns need fewer than two.
 BUDGET = 4
+FEWEST_FOR_ZONES = 64
+# A radius that spans all dots, which lie within [-1, 1], and every search around them.
+WHOLE_FIELD = 8.0
 
 
 def continuous_trees(spreads: Spreads) -> tuple[Indices, Floats]:
@@ -24,12 +36,10 @@ def continuous_trees(spreads: Spreads) -> tuple[Indices, Floats]:
     trees = np.stack([orders, np.take_along_axis(partners, orders, axis=1)], axis=2)[:, 1:]
     neighbours = sides(triangulate(spreads.points)).reshape(-1, 2)
     radius = _zone_radius(spreads.points, neighbours)
-    for row, tree in enumerate(trees):
-        pairs = np.concatenate([neighbours, tree])
-        search = _new_search(
-            spreads.points, BUDGET * len(pairs), np.column_stack([tree, heights[row]])
-        )
-        explore(_field(spreads, row, radius), search, pairs)
+    search = _empty_search(spreads.points, BUDGET * (len(neighbours) + trees.shape[1]))
+    for row, field in enumerate(_fields(spreads, radius)):
+        _restart(search, trees[row], heights[row])
+        explore(field, search, np.concatenate([neighbours, trees[row]]))
         links, node_count = search.links[: search.counts[LINKS]], int(search.counts[NODES])
         orders[row], heights[row] = merge(links, node_count, (1, len(spreads.points)))
     return orders, heights
@@ -37,25 +47,38 @@ def continuous_trees(spreads: Spreads) -> tuple[Indices, Floats]:
 
 def _zone_radius(points: Points, neighbours: Integers) -> float:
     """A zone spans a few neighbours, or all of a pattern too small to gain from zones."""
-    if len(points) < 64:
-        return 8.0
+    if len(points) < FEWEST_FOR_ZONES:
+        return WHOLE_FIELD
     return 2 * float(np.median(np.abs(np.diff(points[neighbours], axis=1)).sum(axis=2)))
 
 
-def _field(spreads: Spreads, row: int, radius: float) -> Field:
-    size = len(spreads.points)
-    dots = np.array([*spreads.points.T, spreads.log_peaks[row], 1 / spreads.reaches[row]])
-    zone = np.array([np.inf, np.inf, radius, 0])
-    return Field(
-        dots, np.empty((5, size)), np.empty(size, np.int64), zone, int(spreads.powers[row])
-    )
+def _fields(spreads: Spreads, radius: float) -> list[Field]:
+    """One for each surface. They take turns with one scratch space."""
+    count, size = spreads.reaches.shape
+    dots = np.empty((count, 4, size))
+    dots[:, :2] = spreads.points.T
+    dots[:, LOG_PEAK], dots[:, SHARPNESS] = spreads.log_peaks, 1 / spreads.reaches
+    near, indices = np.empty((5, size)), np.empty(size, np.int64)
+    zones = np.tile([np.inf, np.inf, radius, 0], (count, 1))
+    return [
+        Field(own, near, indices, zone, int(power))
+        for own, zone, power in zip(dots, zones, spreads.powers.tolist(), strict=True)
+    ]
 
 
-def _new_search(points: Points, budget: int, known_links: Floats) -> Search:
+def _empty_search(points: Points, budget: int) -> Search:
     # Each dot and each pair can lead to one saddle, and each saddle to two new hilltops.
     size = len(points)
     places, links = np.empty((4 * size + 2 * budget, 2)), np.empty((3 * size + budget, 3))
-    places[:size], links[: size - 1] = points, known_links
-    tops, newest = np.full((2, len(places)), -1)
-    pairs, counts = np.empty((budget, 3), np.int64), np.array([size, 0, size - 1])
+    places[:size] = points
+    tops, newest = np.empty((2, len(places)), np.int64)
+    pairs, counts = np.empty((budget, 3), np.int64), np.empty(3, np.int64)
     return Search(places, tops, pairs, newest, links, counts)
+
+
+def _restart(search: Search, tree: Indices, heights: Floats) -> None:
+    """Forget the last surface, and start from the links of this one's `max` tree."""
+    known = len(tree)
+    search.tops[:] = search.newest[:] = -1
+    search.links[:known, :2], search.links[:known, 2] = tree, heights
+    search.counts[:] = known + 1, 0, known

@@ -1,4 +1,4 @@
-"""Marr's alternative to CODE: the threshold stays at zero, and the spread's width is swept.
+"""dotlab's version of Marr's idea: the threshold stays at zero, and the spread's width is swept.
 
 The spread is a difference of two Gaussians of equal volume, with widths 1 : 1.6 (Marr, 1982).
 The surface is sampled on a mesh that is tied to the dots, so it turns and scales with them.
@@ -21,6 +21,7 @@ from grouping.labels import Labels, from_components
 from grouping.points import Points
 from grouping.prediction import Prediction
 from grouping.registry import Options
+from grouping.union_find import unite
 
 RATIO = 1.6
 # A lone dot's spread is positive out to this many widths.
@@ -116,9 +117,6 @@ def _label_regions(
         for link in range(len(links)):
             one, other = links[link, 0], links[link, 1]
             if inside[one] & inside[other] and lengths[link] <= widths[row]:
-                while region[one] != region[other]:  # Rem's union-find
-                    if region[one] < region[other]:
-                        one, other = other, one
-                    region[one], one = region[other], region[one]
+                unite(region, one, other)
         for sample in range(len(region)):
             region[sample] = region[region[sample]]

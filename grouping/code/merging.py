@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from grouping.compiled import inner, kernel
+from grouping.compiled import kernel
 from grouping.hierarchy import Floats, Indices
+from grouping.union_find import root
 
 
 def merge(links: Floats, node_count: int, shape: tuple[int, ...]) -> tuple[Indices, Floats]:
@@ -34,7 +35,7 @@ def _merge(
         parent[node], following[node] = node, -1
         first[node] = last[node] = node if node < len(gaps) else -1
     for link in falling:
-        one, other = _root(parent, int(links[link, 0])), _root(parent, int(links[link, 1]))
+        one, other = root(parent, int(links[link, 0])), root(parent, int(links[link, 1]))
         if first[one] < 0:
             parent[one] = other
         elif one != other:
@@ -46,17 +47,9 @@ def _merge(
     for row in range(len(orders)):
         place = 0
         for node in range(row * size, (row + 1) * size):
-            dot = node if first[_root(parent, node)] == node else -1
+            dot = node if first[root(parent, node)] == node else -1
             while dot >= 0:
                 orders[row, place] = dot - row * size
                 if place < size - 1:
                     heights[row, place] = gaps[dot] if following[dot] >= 0 else -np.inf
                 dot, place = following[dot], place + 1
-
-
-@inner
-def _root(parent: Indices, node: int) -> int:
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    return node

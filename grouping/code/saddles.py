@@ -17,6 +17,35 @@ from grouping.hierarchy import Floats
 NEGLIGIBLE = 28.0
 X, Y, LOG_PEAK, SHARPNESS, TERM = range(5)
 NODES, PAIRS, LINKS = range(3)
+ZONE_RADIUS, ZONE_DOTS = 2, 3
+# A spread falls as exp(−distance^power).
+LAPLACE, NORMAL = 1, 2
+
+# Lengths below are in strides: the distance over which a probe's derivatives can be trusted.
+# Climbing to a hilltop. The longest step shrinks after a descent, and grows back after a rise.
+CLIMB_STEPS = 200
+CLIMB_TRUST = 0.3
+CLIMB_SHRINKING, CLIMB_GROWTH = 4, 2
+SHORTEST_CLIMB = 1e-3
+SAME_HILLTOP = 0.02
+
+# Finding the lowest point of a segment, which only has to be near enough to start from.
+VALLEY_STEPS = 40
+VALLEY_DECREMENT = 1e-2  # slope² / curvature: twice the fall in log height that is left
+VALLEY_FALL = 1e-3  # the most that the log height can still fall within the bracket
+
+# Finding a saddle. The longest step shrinks whenever the search turns back.
+SADDLE_STEPS = 30
+SADDLE_TRUST = 0.4
+SADDLE_SHRINKING = 0.6
+SADDLE_DECREMENT = 1e-9  # as for valleys, and no more than the tolerance for ties
+OFF_SADDLE = 0.05
+
+# A Laplace spread's point. Its tilt is the other dots' slope there, over its own.
+OFF_POINT = 0.02  # in reaches of that spread
+SADDLE_BESIDE_TILT = 0.7
+LEAST_SLACK = 1e-9  # keeps a search from starting on the point itself
+FIND_POINTS, CLIMB, CROSS_BESIDE_POINTS = range(3)
 
 Integers = NDArray[np.int64]
 
@@ -66,40 +95,44 @@ def _gather(field: Field, x: float, y: float) -> None:
     for dot in range(dots.shape[1]):
         dx, dy = dots[X, dot] - x, dots[Y, dot] - y
         distance = math.sqrt(dx * dx + dy * dy)
-        far = (distance + zone[2]) * dots[SHARPNESS, dot]
-        close = (distance - zone[2]) * dots[SHARPNESS, dot] if distance > zone[2] else 0.0
-        least = dots[LOG_PEAK, dot] - (far * far if power == 2 else far)
+        far = (distance + zone[ZONE_RADIUS]) * dots[SHARPNESS, dot]
+        close = (
+            (distance - zone[ZONE_RADIUS]) * dots[SHARPNESS, dot]
+            if distance > zone[ZONE_RADIUS]
+            else 0.0
+        )
+        least = dots[LOG_PEAK, dot] - (far * far if power == NORMAL else far)
         floor = least if least > floor else floor
-        near[TERM, dot] = dots[LOG_PEAK, dot] - (close * close if power == 2 else close)
+        near[TERM, dot] = dots[LOG_PEAK, dot] - (close * close if power == NORMAL else close)
     for dot in range(dots.shape[1]):
         if near[TERM, dot] >= floor - NEGLIGIBLE:
-            for row in range(4):
+            for row in range(TERM):
                 near[row, count] = dots[row, dot]
             indices[count] = dot
             count += 1
-    zone[0], zone[1], zone[3] = x, y, count
+    zone[X], zone[Y], zone[ZONE_DOTS] = x, y, count
 
 
 @inner
 def _probe(field: Field, x: float, y: float) -> Probe:
     _, near, indices, zone, power = field
-    if not abs(x - zone[0]) + abs(y - zone[1]) <= zone[2]:
+    if not abs(x - zone[X]) + abs(y - zone[Y]) <= zone[ZONE_RADIUS]:
         _gather(field, x, y)
     top, strongest = -math.inf, 0
-    for dot in range(int(zone[3])):
+    for dot in range(int(zone[ZONE_DOTS])):
         dx, dy = near[X, dot] - x, near[Y, dot] - y
         squared = (dx * dx + dy * dy) * near[SHARPNESS, dot] * near[SHARPNESS, dot]
-        near[TERM, dot] = near[LOG_PEAK, dot] - (squared if power == 2 else math.sqrt(squared))
+        near[TERM, dot] = near[LOG_PEAK, dot] - (squared if power == NORMAL else math.sqrt(squared))
         if near[TERM, dot] > top:
             top, strongest = near[TERM, dot], dot
     total = gx = gy = xx = xy = yy = bound = cusp = tip = 0.0
-    for dot in range(int(zone[3])):
+    for dot in range(int(zone[ZONE_DOTS])):
         if near[TERM, dot] < top - NEGLIGIBLE:
             continue
         weight, sharpness = math.exp(near[TERM, dot] - top), near[SHARPNESS, dot]
         dx, dy = near[X, dot] - x, near[Y, dot] - y
         total += weight
-        if power == 2:
+        if power == NORMAL:
             pull = 2 * sharpness * sharpness
             radial = pull * pull
         elif dx != 0 or dy != 0:
@@ -119,7 +152,7 @@ def _probe(field: Field, x: float, y: float) -> Probe:
     in_reach = gx * dx + gy * dy >= (bound - cusp) * squared / 2
     gx, gy, bound = gx / total, gy / total, bound / total
     xx, xy, yy = xx / total - bound - gx * gx, xy / total - gx * gy, yy / total - bound - gy * gy
-    stride = math.sqrt(4 * squared if power == 1 and 4 * squared * bound < 1 else 1 / bound)
+    stride = math.sqrt(4 * squared if power == LAPLACE and 4 * squared * bound < 1 else 1 / bound)
     height = top + math.log(total)
     return Probe(
         height, gx, gy, xx, xy, yy, bound, stride, tip / total, indices[strongest], in_reach
@@ -147,14 +180,14 @@ def _newton(slope: float, curvature: float, limit: float) -> float:
 @inner
 def _climb(field: Field, search: Search, x: float, y: float) -> int:
     """The hilltop that a path from (x, y) reaches without descending. A new one is added."""
-    here, trust = _probe(field, x, y), 0.3
-    for _ in range(200):
+    here, trust = _probe(field, x, y), CLIMB_TRUST
+    for _ in range(CLIMB_STEPS):
         if here.in_reach and search.tops[here.strongest] >= 0:
             return int(search.tops[here.strongest])
         larger, smaller, ux, uy = _axes(here)
         along = _newton(here.gx * ux + here.gy * uy, -larger, trust * here.stride)
         across = _newton(here.gy * ux - here.gx * uy, -smaller, trust * here.stride)
-        if not abs(along) + abs(across) > 1e-3 * here.stride:
+        if not abs(along) + abs(across) > SHORTEST_CLIMB * here.stride:
             break
         dx, dy = along * ux - across * uy, along * uy + across * ux
         # The mean-shift step never crosses a valley, and is the longer one far from any dot.
@@ -163,14 +196,16 @@ def _climb(field: Field, search: Search, x: float, y: float) -> int:
             dx, dy = shift_x, shift_y
         there = _probe(field, x + dx, y + dy)
         if there.height > here.height:
-            x, y, here, trust = x + dx, y + dy, there, 2 * trust if trust < 0.3 else trust
-        elif trust < 1e-3:
+            x, y, here = x + dx, y + dy, there
+            trust = CLIMB_GROWTH * trust if trust < CLIMB_TRUST else trust
+        elif trust < SHORTEST_CLIMB:
             break
         else:
-            trust /= 4
+            trust /= CLIMB_SHRINKING
     new = int(search.counts[NODES])
     for node in range(len(field.indices), new):
-        if abs(search.places[node, X] - x) + abs(search.places[node, Y] - y) < 0.02 * here.stride:
+        apart = abs(search.places[node, X] - x) + abs(search.places[node, Y] - y)
+        if apart < SAME_HILLTOP * here.stride:
             return node
     search.places[new, X], search.places[new, Y], search.tops[new] = x, y, new
     search.counts[NODES] += 1
@@ -181,7 +216,7 @@ def _climb(field: Field, search: Search, x: float, y: float) -> int:
 def _lowest_between(field: Field, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
     """A lowest point on the segment from (x, y) by (dx, dy): Newton's method, kept in a bracket."""
     low, high, share = 0.0, 1.0, 0.5
-    for _ in range(40):
+    for _ in range(VALLEY_STEPS):
         here = _probe(field, x + share * dx, y + share * dy)
         slope = here.gx * dx + here.gy * dy
         curvature = here.xx * dx * dx + 2 * here.xy * dx * dy + here.yy * dy * dy
@@ -189,7 +224,7 @@ def _lowest_between(field: Field, x: float, y: float, dx: float, dy: float) -> t
         share -= slope / curvature
         if not low <= share <= high:
             share = (low + high) / 2
-        if slope * slope < 1e-2 * curvature or abs(slope) * (high - low) < 1e-3:
+        if slope * slope < VALLEY_DECREMENT * curvature or abs(slope) * (high - low) < VALLEY_FALL:
             break
     return x + share * dx, y + share * dy
 
@@ -197,8 +232,8 @@ def _lowest_between(field: Field, x: float, y: float, dx: float, dy: float) -> t
 @inner
 def _cross(field: Field, search: Search, x: float, y: float) -> tuple[int, int]:
     """Find a saddle near (x, y), and link and return the hilltops on its two sides, else -1."""
-    trust, last_x, last_y = 0.4, 0.0, 0.0
-    for _ in range(30):
+    trust, last_x, last_y = SADDLE_TRUST, 0.0, 0.0
+    for _ in range(SADDLE_STEPS):
         here = _probe(field, x, y)
         larger, smaller, ux, uy = _axes(here)
         slope_along, slope_across = here.gx * ux + here.gy * uy, here.gy * ux - here.gx * uy
@@ -207,14 +242,14 @@ def _cross(field: Field, search: Search, x: float, y: float) -> tuple[int, int]:
         dx, dy = along * ux - across * uy, along * uy + across * ux
         x, y = x + dx, y + dy
         remaining = slope_along * slope_along / larger - slope_across * slope_across / smaller
-        if larger > 0 > smaller and remaining < 1e-9:
-            step = 0.05 * here.stride
+        if larger > 0 > smaller and remaining < SADDLE_DECREMENT:
+            step = OFF_SADDLE * here.stride
             left = _climb(field, search, x - step * ux, y - step * uy)
             right = _climb(field, search, x + step * ux, y + step * uy)
             _link(search, left, right, here.height + (here.gx * dx + here.gy * dy) / 2)
             return left, right
         if dx * last_x + dy * last_y < 0:
-            trust *= 0.6
+            trust *= SADDLE_SHRINKING
         last_x, last_y = dx, dy
     return -1, -1
 
@@ -247,22 +282,23 @@ def _place_dots(field: Field, search: Search) -> None:
     A Laplace spread comes to a point, which is a hilltop unless the other dots' slope is steeper.
     If theirs is nearly as steep, a saddle lies right beside it.
     """
-    dots, tops = field.dots, search.tops
-    for stage in range(0 if field.power == 1 else 1, 3 if field.power == 1 else 2):
+    dots, tops, pointed = field.dots, search.tops, field.power == LAPLACE
+    first, last = (FIND_POINTS, CROSS_BESIDE_POINTS) if pointed else (CLIMB, CLIMB)
+    for stage in range(first, last + 1):
         for dot in range(dots.shape[1]):
             x, y, reach = dots[X, dot], dots[Y, dot], 1 / dots[SHARPNESS, dot]
             here = _probe(field, x, y)
             slope = math.sqrt(here.gx * here.gx + here.gy * here.gy)
             tilt = slope / here.tip
-            if stage == 0 and tilt <= 1:
+            if stage == FIND_POINTS and tilt <= 1:
                 tops[dot] = dot
-            elif stage == 1:
-                step = 0.02 * reach / slope if field.power == 1 else 0.0
+            elif stage == CLIMB:
+                step = OFF_POINT * reach / slope if pointed else 0.0
                 if tops[dot] < 0:
                     tops[dot] = _climb(field, search, x + step * here.gx, y + step * here.gy)
                 _link(search, dot, tops[dot], here.height)
-            elif stage == 2 and 0.7 < tilt <= 1:
-                step = (1 - tilt + 1e-9) / (1 + tilt) * reach / slope
+            elif stage == CROSS_BESIDE_POINTS and SADDLE_BESIDE_TILT < tilt <= 1:
+                step = (1 - tilt + LEAST_SLACK) / (1 + tilt) * reach / slope
                 _cross(field, search, x + step * here.gx, y + step * here.gy)
 
 
@@ -276,7 +312,7 @@ def _join_coincident(field: Field, search: Search) -> None:
     steepest = 0.0
     for dot in range(known + 1):
         steepest = dots[SHARPNESS, dot] if dots[SHARPNESS, dot] > steepest else steepest
-    for link in range(known if field.power == 1 else 0):
+    for link in range(known if field.power == LAPLACE else 0):
         one, other = int(links[link, 0]), int(links[link, 1])
         apart = abs(dots[X, one] - dots[X, other]) + abs(dots[Y, one] - dots[Y, other])
         lowest = min(links[known + one, 2], links[known + other, 2]) - steepest * apart

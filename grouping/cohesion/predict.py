@@ -1,6 +1,5 @@
 """From dots to a distribution over groupings, and its best guesses."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +19,7 @@ from grouping.hierarchy import Floats
 from grouping.labels import Labels, canonical
 from grouping.points import Points
 from grouping.prediction import Prediction
+from grouping.rand_index import adjusted
 from grouping.registry import Options
 
 DRAWS_FOR_GUESS = 500
@@ -111,11 +111,9 @@ def _mean_ari(members: Members, candidates: Index, drawn: Index) -> Floats:
     """Each candidate's mean adjusted Rand index with the drawn paths, from the groups' overlaps."""
     (ours, our_dots), (theirs, their_dots) = _parts(members, candidates), _parts(members, drawn)
     agreed = ours @ (theirs @ _pairs(their_dots @ our_dots.T)).T
-    our_pairs = (ours @ _pairs(our_dots.sum(axis=1)))[:, None]
+    our_pairs = ours @ _pairs(our_dots.sum(axis=1))
     their_pairs = theirs @ _pairs(their_dots.sum(axis=1))
-    chance = our_pairs * their_pairs / max(math.comb(members.shape[1], 2), 1)
-    room = (our_pairs + their_pairs) / 2 - chance
-    return np.asarray(np.divide(agreed - chance, room, np.ones_like(room), where=room > 0).mean(1))
+    return np.asarray(adjusted(agreed, our_pairs, their_pairs, members.shape[1]).mean(axis=1))
 
 
 def _parts(members: Members, taken: Index) -> tuple[csr_array, NDArray[np.float32]]:

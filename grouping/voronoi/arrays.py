@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grouping.compiled import kernel
+from grouping.union_find import unite
 
 Floats = NDArray[np.float64]
 Vectors = NDArray[np.complex128]
@@ -113,13 +114,7 @@ def components(count: int, links: Indices) -> Indices:
 @kernel
 def _connect(links: Indices, parents: Indices) -> None:
     for link in range(len(links)):
-        first, second = links[link, 0], links[link, 1]
-        while first != second:
-            if first < second:
-                first, second = second, first
-            above = parents[first]
-            parents[first] = second if above == first or second < above else parents[above]
-            first = second if above == first else above
+        unite(parents, links[link, 0], links[link, 1])
     found = 0
     for item in range(len(parents)):
         if parents[item] == item:

@@ -18,6 +18,7 @@ from grouping.voronoi.arrays import (
     sums,
     unit,
 )
+from grouping.voronoi.graph import edge_of
 from grouping.voronoi.mesh import Mesh
 
 WINDOW_SIDES = 24
@@ -102,7 +103,7 @@ def circumcentre_heights(mesh: Mesh) -> Floats:
     )
     heights = np.full(mesh.edges.size, np.inf)
     cotangents = dot(to_tail, to_head) / cross(to_tail, to_head)
-    heights[mesh.rims] = mesh.lengths[mesh.rims >> 1] / 2 * cotangents
+    heights[mesh.rims] = mesh.lengths[edge_of(mesh.rims)] / 2 * cotangents
     return heights
 
 
@@ -120,13 +121,13 @@ def _may_leave(
     """The edges whose wall has an end outside the window."""
     spokes = mesh.rims[:, 0]
     # A circumcentre outside is further than the margin from every site.
-    radii = np.hypot(mesh.lengths[spokes >> 1] / 2, reach[spokes])
+    radii = np.hypot(mesh.lengths[edge_of(spokes)] / 2, reach[spokes])
     spokes = spokes[radii > margin]
-    offset = (mesh.lengths[spokes >> 1] / 2 + 1j * reach[spokes]) * mesh.directions[spokes]
+    offset = (mesh.lengths[edge_of(spokes)] / 2 + 1j * reach[spokes]) * mesh.directions[spokes]
     centres = mesh.sites[mesh.tails[spokes]] + offset
     outside = (as_rows(centres) @ as_rows(normals).T > offsets).any(axis=1)
     chosen = mesh.hull_edges.copy()
-    chosen[mesh.rims[mesh.faces[spokes[outside]]] >> 1] = True
+    chosen[edge_of(mesh.rims[mesh.faces[spokes[outside]]])] = True
     return np.flatnonzero(chosen)
 
 

@@ -14,6 +14,7 @@ from grouping.voronoi.arrays import (
 )
 from grouping.voronoi.gaps import close_gaps
 from grouping.voronoi.geometry import Geometry
+from grouping.voronoi.graph import edge_of, twin_of
 from grouping.voronoi.outline import Outline, bends, covered, evenness, patches
 from grouping.voronoi.partition import NEAR_SPACING
 from grouping.voronoi.smoothing import smoothing
@@ -46,7 +47,7 @@ def fill(
 
 def _all_edges(geometry: Geometry, chosen: Mask) -> Mask:
     """The triangles with three chosen edges."""
-    first, second, third = chosen[geometry.mesh.rims.T >> 1]
+    first, second, third = chosen[edge_of(geometry.mesh.rims.T)]
     found: Mask = first & second & third
     return found
 
@@ -57,7 +58,7 @@ def _bars(geometry: Geometry, vacant: Mask, border: Mask) -> Mask:
     strips = patches(mesh, solid)
     inside = padded(solid)[mesh.faces]
     walls = np.flatnonzero(inside & ~inside[mesh.twins])
-    confirmed = means(strips[mesh.faces[walls]], border[walls >> 1], len(solid))
+    confirmed = means(strips[mesh.faces[walls]], border[edge_of(walls)], len(solid))
     bars: Mask = solid & (np.bincount(strips)[strips] > 1) & (confirmed[strips] >= 0.5)
     return bars
 
@@ -65,9 +66,12 @@ def _bars(geometry: Geometry, vacant: Mask, border: Mask) -> Mask:
 def _corners(geometry: Geometry, filled: Mask, owned: Mask) -> Indices:
     """Triangles on the contour whose tip continues it more smoothly and evenly (report, A.6)."""
     mesh, outline = geometry.mesh, Outline(geometry.mesh, filled)
-    outer = outline.spokes ^ 1
+    outer = twin_of(outline.spokes)
     free = padded(owned)[mesh.faces[outer]] & ~covered(mesh, filled)[mesh.apexes[outer]]
-    free &= geometry.firm[mesh.following[outer] >> 1] & geometry.firm[mesh.preceding[outer] >> 1]
+    free &= (
+        geometry.firm[edge_of(mesh.following[outer])]
+        & geometry.firm[edge_of(mesh.preceding[outer])]
+    )
     path = mesh.sites[mesh.tails[outline.spokes[outline.window(2, 3)[:, free]]]]
     old = np.stack([path[:4], path[:1:-1]], axis=1)
     new = old.copy()
@@ -97,7 +101,7 @@ def _peeled(geometry: Geometry, chosen: Mask, kept: Mask) -> Mask:
     """The chosen triangles, less those open to the outside through weak edges, unless `kept`."""
     mesh, inside = geometry.mesh, padded(chosen)
     weak = np.flatnonzero(~geometry.firm.repeat(2) & padded(chosen & ~kept)[mesh.faces])
-    own, beyond = mesh.faces[weak], mesh.faces[weak ^ 1]
+    own, beyond = mesh.faces[weak], mesh.faces[twin_of(weak)]
     while (open_to_outside := inside[own] & ~inside[beyond]).any():
         inside[own[open_to_outside]] = False
     return inside[:-2]

@@ -16,6 +16,7 @@ from grouping.voronoi.arrays import (
     sums,
 )
 from grouping.voronoi.geometry import Geometry
+from grouping.voronoi.graph import edge_of, twin_of
 from grouping.voronoi.mesh import Mesh
 from grouping.voronoi.relaxation import Problem, decide
 
@@ -95,18 +96,19 @@ def _sites_to_change(geometry: Geometry, interior: Mask, border: Mask) -> Mask:
 
     # A site's label decides the edges to its neighbours, and those from each neighbour to the next.
     site, neighbour = mesh.tails[spokes], mesh.heads[spokes]
-    left, right = interior[mesh.apexes[spokes]], interior[mesh.apexes[spokes ^ 1]]
-    onward, backward = mesh.following[spokes], mesh.preceding[spokes ^ 1] ^ 1
+    left, right = interior[mesh.apexes[spokes]], interior[mesh.apexes[twin_of(spokes)]]
+    onward, backward = mesh.following[spokes], twin_of(mesh.preceding[twin_of(spokes)])
     toggle, outer = np.where(induced, -1, 1), ~interior[neighbour]
-    on_spoke = (outer & (left ^ right)) * toggle[spokes >> 1]
-    on_left = (outer & ~left) * toggle[onward >> 1]
-    on_right = (outer & ~right) * toggle[backward >> 1]
+    edge, left_edge, right_edge = edge_of(spokes), edge_of(onward), edge_of(backward)
+    on_spoke = toggle[edge] * (outer & (left ^ right))
+    on_left = toggle[left_edge] * (outer & ~left)
+    on_right = toggle[right_edge] * (outer & ~right)
 
     pull, junctions = on_spoke * mesh.directions[spokes], _Junctions(mesh, induced)
     sideways = on_left * mesh.directions[onward] + on_right * mesh.directions[backward]
     around = junctions.saving(neighbour, on_spoke + on_left + on_right, sideways - pull)
     settles = np.where(induced ^ border, DISAGREEMENT, -DISAGREEMENT)
-    around += np.abs(on_spoke) * settles[spokes >> 1] + np.abs(on_left) * settles[onward >> 1]
+    around += np.abs(on_spoke) * settles[edge] + np.abs(on_left) * settles[left_edge]
     gains = sums(site, around, count) + junctions.saving(
         np.arange(count), sums(site, on_spoke, count), sums(site, pull, count)
     )
@@ -121,10 +123,10 @@ def _edges_to_change(geometry: Geometry, interior: Mask, border: Mask) -> Mask:
     if not len(edges):
         return np.zeros(len(border), bool)
     spokes = np.concatenate([2 * edges, 2 * edges + 1])
-    toggle, ends = np.where(border[spokes >> 1], -1, 1), mesh.tails[spokes]
+    toggle, ends = np.where(border[edge_of(spokes)], -1, 1), mesh.tails[spokes]
     savings = _Junctions(mesh, border).saving(ends, toggle, toggle * mesh.directions[spokes])
-    gains = sums(spokes >> 1, savings + DISAGREEMENT / 2, len(border))
-    return _winners(gains, geometry.weakness, spokes >> 1, ends)
+    gains = sums(edge_of(spokes), savings + DISAGREEMENT / 2, len(border))
+    return _winners(gains, geometry.weakness, edge_of(spokes), ends)
 
 
 def _winners(gains: Floats, doubt: Floats, claimants: Indices, sites: Indices) -> Mask:

@@ -4,7 +4,7 @@ import numpy as np
 
 from grouping.voronoi.arrays import TIE, Indices, Mask, components, maxima, padded, sums
 from grouping.voronoi.geometry import Geometry
-from grouping.voronoi.graph import Graph
+from grouping.voronoi.graph import Graph, edge_of, twin_of
 
 CONTEXT_EDGES = 3
 GAP_DEVIATIONS = 3
@@ -28,7 +28,7 @@ def gaps(graph: Graph, curve: Mask) -> Mask:
     steps = [np.stack([2 * edges, 2 * edges + 1])]
     for _ in range(CONTEXT_EDGES):
         steps.append(onward[steps[-1]])
-    context = np.concatenate(steps[1:]) >> 1
+    context = edge_of(np.concatenate(steps[1:]))
     lengths, count = padded(graph.lengths)[context], (context >= 0).sum(axis=0)
     mean = lengths.sum(axis=0) / np.maximum(count, 1)
     variance = (lengths**2).sum(axis=0) / np.maximum(count, 1) - mean**2
@@ -45,8 +45,8 @@ def paths(graph: Graph, chosen: Mask) -> list[Indices]:
     found, walked = [], set()
     for spoke in spokes[ends_first].tolist():
         run = []
-        while spoke >= 0 and spoke >> 1 not in walked:
-            walked.add(spoke >> 1)
+        while spoke >= 0 and edge_of(spoke) not in walked:
+            walked.add(edge_of(spoke))
             run.append(spoke)
             spoke = onward[spoke]
         if run:
@@ -59,7 +59,9 @@ def _onward(graph: Graph, chosen: Mask) -> Indices:
     spokes = np.flatnonzero(chosen.repeat(2))
     total = sums(graph.tails[spokes], spokes, len(graph.sites)).astype(np.intp)
     heads, onward = graph.heads[spokes], np.full(graph.edges.size, -1)
-    onward[spokes] = np.where(graph.degrees_in(chosen)[heads] == 2, total[heads] - (spokes ^ 1), -1)
+    onward[spokes] = np.where(
+        graph.degrees_in(chosen)[heads] == 2, total[heads] - twin_of(spokes), -1
+    )
     return onward
 
 
@@ -72,7 +74,7 @@ def rails(graph: Graph, curve: Mask) -> Mask:
 def beads(graph: Graph, curve: Mask) -> Mask:
     """The sites about midway between their two neighbours on a curve."""
     spokes = np.flatnonzero(curve.repeat(2))
-    lengths, tails = graph.lengths[spokes >> 1], graph.tails[spokes]
+    lengths, tails = graph.lengths[edge_of(spokes)], graph.tails[spokes]
     offset = np.abs(sums(tails, lengths * graph.directions[spokes], len(graph.sites)))
     span = sums(tails, lengths, len(graph.sites))
     return np.asarray((graph.degrees_in(curve) == 2) & (offset < BEAD_OFFSET * span - TIE))

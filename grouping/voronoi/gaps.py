@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grouping.voronoi.arrays import TIE, Mask, padded
+from grouping.voronoi.graph import edge_of, twin_of
 from grouping.voronoi.mesh import Mesh
 from grouping.voronoi.outline import Outline
 
@@ -49,7 +50,7 @@ def close_gaps(mesh: Mesh, filled: Mask, vacant: Mask, interior: Mask, border: M
 
 
 def _gaps(outline: Outline, border: Mask) -> Iterator[_Gap]:
-    confirmed = border[outline.spokes >> 1]
+    confirmed = border[edge_of(outline.spokes)]
     entries = np.flatnonzero(confirmed & ~confirmed[outline.after]).tolist()
     spokes, after, sure = outline.spokes.tolist(), outline.after.tolist(), confirmed.tolist()
     for entry in entries:
@@ -96,14 +97,14 @@ class _Search:
 
     def _step(self, spoke: int) -> _Step:
         mesh, head = self.mesh, self.mesh.heads.item(spoke)
-        direction, length = mesh.directions.item(spoke), mesh.lengths.item(spoke >> 1)
+        direction, length = mesh.directions.item(spoke), mesh.lengths.item(edge_of(spoke))
         return _Step(spoke, head, mesh.sites.item(head), direction, length)
 
 
 def _enclosed(mesh: Mesh, vacant: Mask, run: list[int], path: list[int]) -> list[int]:
     """The triangles between the old run and the new path; none unless all are vacant."""
-    walls = {spoke >> 1 for spoke in (*run, *path)}
-    pending = [mesh.faces.item(spoke ^ 1) for spoke in run if spoke not in path]
+    walls = {edge_of(spoke) for spoke in (*run, *path)}
+    pending = [mesh.faces.item(twin_of(spoke)) for spoke in run if spoke not in path]
     found: list[int] = []
     while pending:
         face = pending.pop()
@@ -112,5 +113,7 @@ def _enclosed(mesh: Mesh, vacant: Mask, run: list[int], path: list[int]) -> list
         if face not in found:
             found.append(face)
             rim = mesh.rims[face].tolist()
-            pending += [mesh.faces.item(spoke ^ 1) for spoke in rim if spoke >> 1 not in walls]
+            pending += [
+                mesh.faces.item(twin_of(spoke)) for spoke in rim if edge_of(spoke) not in walls
+            ]
     return found

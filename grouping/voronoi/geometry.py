@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from grouping.points import as_points
 from grouping.voronoi.arrays import Floats, Mask, cross, padded, sums
 from grouping.voronoi.cells import Cells, circumcentre_heights, measure_cells
+from grouping.voronoi.graph import edge_of
 from grouping.voronoi.mesh import Mesh, triangulate
 
 FIRM = 0.5
@@ -72,5 +73,5 @@ def _stretch(mesh: Mesh) -> Floats:
 
 def _squeeze(mesh: Mesh) -> Floats:
     lengths = padded(mesh.lengths, np.inf)
-    beside = (lengths[mesh.following >> 1] + lengths[mesh.preceding >> 1]) / 2
+    beside = (lengths[edge_of(mesh.following)] + lengths[edge_of(mesh.preceding)]) / 2
     return np.asarray(np.maximum(1 - mesh.lengths / np.minimum(beside[::2], beside[1::2]), 0))

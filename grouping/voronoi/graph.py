@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,18 @@ from grouping.voronoi.arrays import Floats, Indices, Mask, Vectors, unit
 
 # At a hub, such as the centre of a ring, an edge heeds only this many of the others, evenly spread.
 MAX_COMPANIONS = 24
+
+Spokes = TypeVar("Spokes", int, NDArray[np.intp], NDArray[np.int32])
+
+
+def edge_of(spokes: Spokes) -> Spokes:
+    """The edge that each spoke runs along. A missing spoke, -1, has the missing edge."""
+    return spokes >> 1
+
+
+def twin_of(spokes: Spokes) -> Spokes:
+    """The spoke that runs the other way. The twin of a missing one, -1, is -2."""
+    return spokes ^ 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +45,7 @@ class Graph:
 
     @cached_property
     def twins(self) -> Indices:
-        return np.arange(self.edges.size) ^ 1
+        return twin_of(np.arange(self.edges.size))
 
     @cached_property
     def lengths(self) -> Floats:
@@ -81,7 +94,7 @@ class Graph:
     def edge_neighbours(self) -> tuple[Indices, NDArray[np.int32]]:
         """The same list, by edge: how many edges share an end with each, and which."""
         counts, others = self.companions
-        return counts[::2] + counts[1::2], others >> 1
+        return counts[::2] + counts[1::2], edge_of(others)
 
     def degrees_in(self, chosen: Mask) -> Indices:
         """How many of the chosen edges meet at each site."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from grouping.voronoi.arrays import Floats, all_of, any_of, dot, likeness, padded
 from grouping.voronoi.geometry import Geometry
+from grouping.voronoi.graph import twin_of
 from grouping.voronoi.relaxation import Problem, product_rule
 
 
@@ -43,7 +44,7 @@ class Evidence:
     def from_apex(self, values: Floats, missing: float = 0) -> tuple[Floats, Floats]:
         """A term on the spokes from the near apex to the tail, and to the head."""
         values = padded(values, missing)
-        return values[self.mesh.preceding], values[self.mesh.following ^ 1]
+        return values[self.mesh.preceding], values[twin_of(self.mesh.following)]
 
     def to_apex(self, values: Floats) -> tuple[Floats, Floats]:
         return self.from_apex(self.twin(values))
@@ -78,7 +79,7 @@ def interior_problem(evidence: Evidence) -> Problem:
     neither = any_of(unsettled, all_of(misshapen, e.twin(misshapen)), e.weak)
 
     fan = mesh.fan
-    support = both[fan], only_tail[fan], only_tail[fan ^ 1], neither[fan]
+    support = both[fan], only_tail[fan], only_tail[twin_of(fan)], neither[fan]
     return Problem(mesh.degrees, mesh.heads[fan], support)
 
 

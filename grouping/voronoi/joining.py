@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grouping.compiled import inner, kernel
+from grouping.union_find import root
 from grouping.voronoi.arrays import Floats, Indices
 from grouping.voronoi.graph import Graph
 
@@ -102,10 +103,7 @@ def _pool(
     end = last[own]
     spoke, first, kept = ring[end], -1, end
     while True:
-        other, onward = heads[spoke], ring[spoke]
-        while parents[other] != other:
-            parents[other] = parents[parents[other]]
-            other = parents[other]
+        other, onward = root(parents, heads[spoke]), ring[spoke]
         if other != own and seen[other] < 0:
             heads[spoke], seen[other] = other, spoke
             if first < 0:

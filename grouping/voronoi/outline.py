@@ -16,6 +16,7 @@ from grouping.voronoi.arrays import (
     run_starts,
     unit,
 )
+from grouping.voronoi.graph import twin_of
 from grouping.voronoi.mesh import Mesh
 
 
@@ -42,7 +43,7 @@ class Outline:
         self.spokes: Indices = rim[leaving]
         place = np.empty(len(inside), np.intp)
         place[self.spokes] = np.arange(len(self.spokes))
-        self.before = place[rim[ahead[leaving]] ^ 1]
+        self.before = place[twin_of(rim[ahead[leaving]])]
         self.after = np.empty_like(self.before)
         self.after[self.before] = np.arange(len(self.spokes))
 

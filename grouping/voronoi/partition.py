@@ -15,7 +15,7 @@ from grouping.voronoi.arrays import (
     sums,
 )
 from grouping.voronoi.geometry import Geometry
-from grouping.voronoi.graph import Graph
+from grouping.voronoi.graph import Graph, edge_of
 
 CORE_WEAKNESS = 0.35
 CORE_LIKENESS = 0.4
@@ -34,10 +34,10 @@ def regions(geometry: Geometry, interior: Mask) -> tuple[Indices, Mask]:
         mesh.both_ends(interior) & (geometry.weakness < CORE_WEAKNESS) & (similar > CORE_LIKENESS)
     )
     inward = np.flatnonzero(~interior[mesh.tails] & interior[mesh.heads] & geometry.firm.repeat(2))
-    anchors = inward[least_of_each(mesh.tails[inward], (mesh.lengths / similar)[inward >> 1])]
+    anchors = inward[least_of_each(mesh.tails[inward], (mesh.lengths / similar)[edge_of(inward)])]
     loose = ~interior
     loose[mesh.tails[anchors]] = False
-    links = np.concatenate([mesh.edges[cores], mesh.edges[anchors >> 1]])
+    links = np.concatenate([mesh.edges[cores], mesh.edges[edge_of(anchors)]])
     return components(len(interior), links), loose
 
 

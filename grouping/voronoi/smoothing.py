@@ -5,6 +5,7 @@ import numpy as np
 from grouping.voronoi.arrays import TIE, Floats, Indices, Mask, least_of_each, padded
 from grouping.voronoi.gaps import LEAST_EVENNESS
 from grouping.voronoi.geometry import Geometry
+from grouping.voronoi.graph import edge_of, twin_of
 from grouping.voronoi.outline import Outline, bends, evenness
 
 LEAST_GABRIEL = 0.9
@@ -32,16 +33,16 @@ def _detours(geometry: Geometry, outline: Outline, sharp: Indices) -> tuple[Indi
     mesh, places = geometry.mesh, np.tile(np.concatenate([sharp, outline.before[sharp]]), 2)
     sides = outline.spokes[places] ^ (np.arange(len(places)) < 2 * len(sharp))
     old, apex = mesh.tails[outline.spokes[outline.window(2, 3)[:, places]]], mesh.apexes[sides]
-    wings = np.stack([mesh.following[sides], mesh.preceding[sides]]) >> 1
+    wings = edge_of(np.stack([mesh.following[sides], mesh.preceding[sides]]))
     gains = _gains(geometry, old, np.insert(old, 3, apex, axis=0), wings)
     return sides, gains * ~np.isin(apex, mesh.tails[outline.spokes])
 
 
 def _shortcuts(geometry: Geometry, outline: Outline, sharp: Indices) -> tuple[Indices, Floats]:
     """A notch of one triangle can be bridged."""
-    mesh, sides = geometry.mesh, outline.spokes[sharp] ^ 1
+    mesh, sides = geometry.mesh, twin_of(outline.spokes[sharp])
     old = mesh.tails[outline.spokes[outline.window(3, 3)[:, sharp]]]
-    gains = _gains(geometry, old, np.delete(old, 3, axis=0), mesh.preceding[sides][None] >> 1)
+    gains = _gains(geometry, old, np.delete(old, 3, axis=0), edge_of(mesh.preceding[sides][None]))
     return sides, gains * (mesh.apexes[sides] == old[2])
 
 
