@@ -32,7 +32,6 @@ class Column:
         if f"{self.key}_low" not in frame:
             return [[text, ""] for text in texts]
         lows, highs = frame[f"{self.key}_low"], frame[f"{self.key}_high"]
-        # Where all judgments score alike, the bootstrap's zero width would claim a false certainty.
         return [
             [text, f"[{self.format(low)}, {self.format(high)}]" if low < high else ""]
             for text, low, high in zip(texts, lows, highs, strict=True)

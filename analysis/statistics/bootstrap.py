@@ -62,7 +62,9 @@ class Estimate:
         return np.asarray(2 * stats.t.sf(ratio, np.maximum(self.units - 1, 1)))
 
     def columns(self, name: str) -> dict[str, Floats]:
-        low, high = self.interval()
+        # Where all judgments score alike, a width of zero would claim a false certainty.
+        bounds = self.interval()
+        low, high = np.where(bounds[0] < bounds[1], bounds, np.nan)
         return {name: self.mean, f"{name}_low": low, f"{name}_high": high}
 
 

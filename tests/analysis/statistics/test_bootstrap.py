@@ -46,3 +46,12 @@ def test_equal_scores_are_never_significantly_different():
     _, _, bootstrap = crossed(10, 10)
     found = bootstrap.estimate(np.tile(np.random.default_rng(4).random((100, 1)), 7))
     assert np.isnan((found[0] - found[6]).p_value())
+
+
+def test_scores_that_never_vary_get_no_interval_in_tables():
+    person, pattern = np.divmod(np.arange(100), 10)
+    values = np.column_stack([np.zeros(100), person])
+    table = Bootstrap(person, pattern, np.random.default_rng(0)).estimate(values).columns("score")
+    assert table["score"].tolist() == [0, 4.5]
+    assert np.isnan([table["score_low"][0], table["score_high"][0]]).all()
+    assert table["score_low"][1] < 4.5 < table["score_high"][1]
