@@ -1,4 +1,4 @@
-"""The whole Voronoi grouper against scikit-learn's HDBSCAN, and its growth, in CPU time."""
+"""`voronoi`, and the 1987 stages within it, against scikit-learn's HDBSCAN, in CPU time."""
 
 import time
 import tracemalloc
@@ -22,9 +22,9 @@ PATTERNS = {
 }
 
 
-def ours(points):
+def ours(points, without=()):
     """Everything that a caller can ask for, the hierarchy's graph included."""
-    found = organise(points)
+    found = organise(points, without)
     lowest = found.lowest
     return found.candidates, found.nodes, lowest.roles, lowest.contours, lowest.curves
 
@@ -56,9 +56,9 @@ def main():
     small = [scatter(20, rng) for _ in range(64)]
     each = seconds(lambda patterns: [ours(points) for points in patterns], small) / len(small)
     print(f"20 dots: {each * 1e3:.1f} ms\n")
-    print(f"{'':16}{'10,000 dots':^34}{'ten times the dots: × time, × memory':^44}")
+    print(f"{'':16}{'10,000 dots':^44}{'ten times the dots: × time, × memory':^44}")
     print(
-        f"{'':16}{'ours, ms':>10}{'HDBSCAN, ms':>13}{'× faster':>11}"
+        f"{'':16}{'1987, ms':>10}{'ours, ms':>10}{'HDBSCAN, ms':>13}{'× faster':>11}"
         f"{'from 1,000':>22}{'from 10,000':>22}"
     )
     for name, draw in PATTERNS.items():
@@ -66,9 +66,11 @@ def main():
         times = np.array([seconds(ours, points) for points in patterns])
         peaks = np.array([peak_bytes(points) for points in patterns])
         rival = seconds(peer, patterns[1])
+        published = seconds(lambda points: ours(points, ["seams"]), patterns[1])
         growth = zip(times[1:] / times[:-1], peaks[1:] / peaks[:-1], strict=True)
         print(
-            f"{name:16}{times[1] * 1e3:10.0f}{rival * 1e3:13.0f}{rival / times[1]:11.1f}"
+            f"{name:16}{published * 1e3:10.0f}{times[1] * 1e3:10.0f}"
+            f"{rival * 1e3:13.0f}{rival / times[1]:11.1f}"
             + "".join(f"{slower:15.1f},{larger:6.1f}" for slower, larger in growth)
         )
 

@@ -1,4 +1,4 @@
-"""The Voronoi grouper beside default HDBSCAN, on fresh generated patterns and on reference data."""
+"""Both Voronoi models beside default HDBSCAN, on fresh generated patterns and reference data."""
 
 import argparse
 from pathlib import Path
@@ -6,18 +6,20 @@ from pathlib import Path
 import numpy as np
 from sklearn.cluster import HDBSCAN
 
+import grouping
 from analysis.files.datasets import read_dataset
-from analysis.scores import ari
+from analysis.scores import SCORES, Scorer, ari
 from benchmarks.voronoi_patterns import FAMILIES
 from grouping.voronoi.organisation import organise
 
-COLUMNS = ("lowest level", "single guess", "best cut", "HDBSCAN")
+COLUMNS = ("1987 guess", "1987 best", "voronoi guess", "voronoi best", "HDBSCAN")
 
 
 def guesses(points):
     """The groupings behind each of the `COLUMNS`."""
-    found, peer = organise(points), HDBSCAN(copy=True).fit(points).labels_ + 1
-    return found.lowest.labels[None], found.best[None], found.candidates, peer[None]
+    published, ours = grouping.predict_many(["voronoi-1987", "voronoi"], points).values()
+    peer = HDBSCAN(copy=True).fit(points).labels_ + 1
+    return published.best[None], published.candidates, ours.best[None], ours.candidates, peer[None]
 
 
 def against_labellings(points, labellings):
@@ -50,6 +52,18 @@ def people(folder):
     return np.hstack(scores).mean(axis=1)
 
 
+def departure(folder):
+    """The scores of the 1987 stages with dotlab's test for merging, and with no merging at all."""
+    print(f"\n{'voronoi-1987 on people':24}" + "".join(f"{score:>14}" for score in SCORES))
+    for title, without in ("as it is", ["seams"]), ("without merging", ["seams", "merging"]):
+        scores = []
+        for pattern in patterns_in(folder):
+            found = organise(pattern.points, without)
+            scorer = Scorer([grouping.Prediction(found.best, found.candidates)])
+            scores.append(scorer.groupings(pattern.groupings.values)[:, 0])
+        print(f"{title:24}" + "".join(f"{score:14.3f}" for score in np.vstack(scores).mean(axis=0)))
+
+
 def table(title, rows):
     print(f"\n{title:24}" + "".join(f"{column:>14}" for column in COLUMNS))
     if len(rows) > 1:
@@ -68,6 +82,7 @@ def main():
     if given.data:
         table("classic", classic(given.data / "classic"))
         table("people", {"all judgments": people(given.data / "people")})
+        departure(given.data / "people")
 
 
 if __name__ == "__main__":
