@@ -11,7 +11,7 @@ from analysis.files.cells import Column
 from analysis.files.conditions import read_conditions
 from analysis.files.points import Stimuli
 from analysis.files.sources import MAX_ROWS, Notify
-from analysis.files.strays import Strays, group_numbers
+from analysis.files.strays import FEWEST_TO_DOUBT, Strays, group_numbers
 from analysis.files.tables import Source, Table, TableFile
 from grouping import ROLES, canonical
 
@@ -51,6 +51,7 @@ class _Keys:
         self.table, self.shown = table, table.names("stimulus")
         names = table.names("participant")
         people = sorted(names.values)
+        table.mention_lookalikes("participant", people)
         rank = {name: index for index, name in enumerate(people)}
         self.people = Column(
             people, np.array([rank[n] for n in names.values], np.int32)[names.codes]
@@ -91,7 +92,9 @@ def read_answers(source: Source, stimuli: Stimuli, strays: Strays, notify: Notif
     first = 0 if kind == "counts" else stimuli.first_dot
     widths = [1 if kind == "counts" else len(stimuli.points[name]) for name in keys.shown.values]
     _check_dots(keys, first, np.array(widths, np.int32))
-    if not (kind == "groupings" and strays.missing_rows):
+    if kind == "groupings" and strays.missing_rows:
+        _check_first_dot(keys, first)
+    else:
         _check_whole(keys, first, np.array(widths, np.int32), kind)
     answers = _by_stimulus(keys, kind, _values(keys, kind, strays), first, widths)
     conditions = read_conditions(table, keys.people, keys.answer)
@@ -151,6 +154,15 @@ def _check_dots(keys: _Keys, first: int, widths: Integers) -> None:
         hint = "" if "presentation" in table else "; number repeats in a presentation column"
         table.fail(
             row, f"{keys.describe(row)} has {what} already, in row {table.rows[earlier]}{hint}"
+        )
+
+
+def _check_first_dot(keys: _Keys, first: int) -> None:
+    """Where rows may be left out, dots that count from 1 could pass for dots that count from 0."""
+    if first == 0 and len(keys.shown.values) >= FEWEST_TO_DOUBT and keys.dot.min() > 0:
+        raise ValueError(
+            f"{keys.table.name} has no dot 0 in any answer: number the dots as the stimuli do."
+            " If they are numbered alike, add one row for a dot 0"
         )
 
 

@@ -33,10 +33,11 @@ def read_conditions(table: Table, people: Column, answer: NDArray[np.int32]) -> 
             " to vary within people",
         )
     found = {people.values[person[at]]: conditions.values[codes[at]] for at in np.unique(first)}
-    if found and (without := [name for name in people.values if name not in found]):
+    table.mention_lookalikes("condition", conditions.values)
+    without = [name for name in people.values if name not in found]
+    if found and without and not table.file.is_exported:
         others = f" and {len(without) - 1:,} more" if without[1:] else ""
-        if not table.file.is_exported:
-            table.file.notify(f"{table.name} gives no condition for {without[0]!r}{others}.")
+        table.file.notify(f"{table.name} gives no condition for {without[0]!r}{others}.")
     return found
 
 

@@ -36,7 +36,9 @@ def find_layout(
     if bare and not found and not _closest_header(views, required):
         found = [each for view in views if (each := _without_header(view, required))]
     if not found:
-        raise ValueError(_no_table(name, views, required))
+        present = {column_name(cell) for view in views for row in view.head for cell in row}
+        nearest = min(shapes, key=lambda shape: len(set(shape) - present))
+        raise ValueError(_no_table(name, views, nearest))
     if found[0].view.sheet and len(found) > 1:
         sheets = " and ".join(repr(each.view.sheet) for each in found[:2])
         raise ValueError(f"{name}: the sheets {sheets} both hold such a table: keep only one")

@@ -14,7 +14,7 @@ BLANK = ""
 STRAY_WORDS = ("noise", "stray", "ungrouped", "unassigned", "outlier", "no group")
 MISSING_CODES = (99, 999, 9999)
 NEARLY_ALL = 0.9
-# That 0 is in each of fewer answers says nothing about it.
+# What is true of fewer answers than this may be so by chance.
 FEWEST_TO_DOUBT = 3
 ASK = "give the stray label (--stray-label), which marks a dot in no group"
 
@@ -68,21 +68,30 @@ class _Uses:
 
 
 def _usual_marks(uses: _Uses) -> list[Label]:
-    negative = [each for each in uses.index if isinstance(each, float) and each < 0]
-    marks: list[Label] = [
-        *negative,
-        *(each for each in uses.index if each in (BLANK, *STRAY_WORDS)),
+    marks = [
+        each
+        for each in uses.index
+        if (each < 0 if isinstance(each, float) else each in (BLANK, *STRAY_WORDS))
     ]
-    for label in negative if len(negative) > 1 else ():
-        if label != -1:
-            uses.ask(label, f"there are several negative labels, and {label:g} may be a group")
-    for code in MISSING_CODES:
-        if code - 1 not in uses.index and not marks:
-            uses.ask(code, f"{code} may be a group, or no group")
+    _ask_about_odd_labels(uses, marks)
     _refuse_unanswered(uses)
     if _zero_is_stray(uses, marks):
         return [*marks, 0]
     return marks
+
+
+def _ask_about_odd_labels(uses: _Uses, marks: list[Label]) -> None:
+    numbers = [each for each in uses.index if isinstance(each, float)]
+    if len(negative := [each for each in numbers if each < 0]) > 1:
+        # Only as many are checked as anyone would use by hand: each costs a pass over the table.
+        for label in sorted(set(negative) - {-1}, reverse=True)[:10]:
+            uses.ask(label, f"there are several negative labels, and {label:g} may be a group")
+    for code in MISSING_CODES:
+        if code - 1 not in uses.index and not marks:
+            uses.ask(code, f"{code} may be a group, or no group")
+    words = [each for each in uses.index if isinstance(each, str) and each not in marks]
+    if len(words) == 1 and max(numbers, default=0) > 0:
+        uses.ask(words[0], f"{words[0]!r}, the one label that is no number, may be no group")
 
 
 def _refuse_unanswered(uses: _Uses) -> None:

@@ -72,6 +72,18 @@ class Table:
         codes = np.array([index.setdefault(name, len(index)) for name in cleaned], np.int32)
         return Column(list(index), codes[cells.codes])
 
+    def mention_lookalikes(self, column: str, names: Iterable[str]) -> None:
+        """Names that differ only in case, spaces or a full stop may be slips."""
+        seen: dict[str, str] = {}
+        for name in () if self.file.is_exported else names:
+            plain = re.sub(r"\s|\.$", "", unicodedata.normalize("NFKC", name).casefold())
+            if seen.setdefault(plain, name) != name:
+                self.file.notify(
+                    f"{self.name}: the {column}s {seen[plain]!r} and {name!r} are kept apart."
+                    " If they are one, spell them alike."
+                )
+                return
+
     def numbers(self, *columns: str) -> NDArray[np.float64]:
         """(rows, columns). Columns that are read together must share their decimal mark."""
         parsed = self._parsed(columns)

@@ -15,7 +15,7 @@ from grouping.points import Points
 from webapp.definition import Definition, parse_definition
 from webapp.definition.patterns import StudyPattern, study_patterns
 from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
-from webapp.definition.study import MAX_TRIALS
+from webapp.definition.study import MAX_TRIALS, validated
 from webapp.exporting.metadata import STUDY_FILE
 from webapp.importing.answers import TASKS
 
@@ -117,10 +117,7 @@ def _listed_sets(settings: dict[str, Any]) -> dict[str, list[str]]:
         ]
     except (KeyError, TypeError):
         raise ValueError("each set under stimuli must list its patterns by name") from None
-    return {
-        each.name: _own_names(each)
-        for each in Definition.model_validate(settings | {"stimuli": sets}).stimuli
-    }
+    return {each.name: _own_names(each) for each in validated(settings | {"stimuli": sets}).stimuli}
 
 
 def _own_names(source: StimulusSet) -> list[str]:
@@ -169,7 +166,7 @@ def _with_dots(
     filled = [
         each | {"patterns": {} if each.get("generator") else dots(each["name"])} for each in sets
     ]
-    definition = Definition.model_validate(settings | {"stimuli": filled})
+    definition = validated(settings | {"stimuli": filled})
 
     def as_shown(source: StimulusSet) -> StimulusSet:
         """The tables are the record: a generator may give other dots in another release."""

@@ -113,6 +113,19 @@ def test_counts_and_roles_are_told_by_their_columns():
         read(roles.replace("q,a,1,Border\n", ""), strays=Strays(missing_rows=True))
 
 
+def test_names_that_may_be_slips_are_mentioned():
+    _, notices = with_conditions(("Bo", 1, "fast", ""), ("bo.", 1, "Fast", ""))
+    assert [each.partition(" are kept apart")[0] for each in notices] == [
+        "r.csv: the participants 'Bo' and 'bo.'",
+        "r.csv: the conditions 'fast' and 'Fast'",
+    ]
+
+
+def test_a_missing_column_is_named_for_the_task_that_was_meant():
+    with pytest.raises(ValueError, match="no column is named 'participant' in 'stimulus, count'"):
+        read("stimulus,count\na,1\n")
+
+
 def test_comments_and_unused_columns_of_responses():
     rows = judgment([1, 1, 2, 2], who="#12").replace("\n", ",yes\n## Groups: 2\n# a, b, c, d, e\n")
     notices = []

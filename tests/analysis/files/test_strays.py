@@ -59,6 +59,11 @@ def test_an_answer_of_nothing_but_noise_has_no_group():
         ),
         ([[1, 1, 0, 0, "", ""]], "label 0 is used beside NA", {"NA": [1, 1, 2, 2, 0, 0]}),
         ([[-1, -1, -2, -2, 1, 1]], "-2 may be a group", {"-1": [0, 0, 1, 1, 2, 2]}),
+        (
+            [[1, 1, "x", "x", 2, 2]],
+            "'x', the one label that is no number",
+            {"x": [1, 1, 0, 0, 2, 2]},
+        ),
         ([[1, 1, 99, 99, 2, 2]], "99 may be a group", {"99": [1, 1, 0, 0, 2, 2]}),
     ],
 )
@@ -99,6 +104,13 @@ def test_a_dot_without_a_row_is_a_stray_only_on_request():
     with pytest.raises(ValueError, match=r"has no row for dot 4.*--missing-as-stray"):
         groupings(answers, without="gone")
     assert groupings(answers, missing_rows=True, without="gone") == GROUPINGS[:3]
+
+
+def test_dots_numbered_from_1_are_noticed_although_rows_may_be_missing():
+    stimuli = "stimulus,x,y\n" + "".join(f"{name},{x},0\n" for name in "abc" for x in range(4))
+    rows = "".join(f"p,{name},{dot},1\n" for name in "abc" for dot in (1, 2))
+    with pytest.raises(ValueError, match="has no dot 0 in any answer"):
+        read(HEADER + rows, stimuli=stimuli, strays=Strays(missing_rows=True))
 
 
 def test_a_few_rows_cannot_stand_for_more_than_the_limit():

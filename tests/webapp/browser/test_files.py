@@ -5,11 +5,31 @@ from playwright.sync_api import expect
 
 from tests.support.browsers import serious_findings
 from tests.support.exports import HOSTILE
+from tests.webapp.importing import test_outside_tables as outside
 from tests.webapp.importing.test_importing import RESPONSES, STIMULI
 
 
 def as_file(name, text):
     return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+
+
+def test_the_form_asks_what_0_means_and_tells_what_it_passed_over(dashboard):
+    page = dashboard
+
+    def upload():
+        page.get_by_label("Stimuli").set_input_files(as_file("dots.csv", outside.STIMULI))
+        tables = [as_file("lasso.csv", outside.FROM_ZERO), as_file("counts.csv", outside.COUNTS)]
+        page.get_by_label("Responses").set_input_files(tables)
+        page.get_by_role("button", name="Import").click()
+
+    page.get_by_role("link", name="Import data").click()
+    page.get_by_label("A dot without a row").check()
+    upload()
+    expect(page.get_by_role("alert")).to_contain_text("label 0 is in nearly every answer")
+    expect(page.get_by_label("A dot without a row")).to_be_checked()
+    page.get_by_label("Stray label").fill("-1")
+    upload()
+    expect(page.get_by_text("the column 'colour' is not used").first).to_be_visible()
 
 
 def test_tables_are_imported_then_exported_and_printed(dashboard):
