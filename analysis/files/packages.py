@@ -72,7 +72,7 @@ class Package:
         try:
             return msgspec.convert(json.loads(data), Descriptor)
         except (ValueError, RecursionError) as error:
-            raise ValueError(f"{DESCRIPTOR}: {error}") from None
+            raise ValueError(f"{DESCRIPTOR} is damaged: export the study again ({error})") from None
 
     @property
     def is_export(self) -> bool:

@@ -16,7 +16,7 @@ MISSING_CODES = (99, 999, 9999)
 NEARLY_ALL = 0.9
 # What is true of fewer answers than this may be so by chance.
 FEWEST_TO_DOUBT = 3
-ASK = "give the stray label (--stray-label), which marks a dot in no group"
+ASK = "give the label that marks a dot in no group as the stray label (--stray-label)"
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def _zero_is_stray(uses: _Uses, marks: list[Label]) -> bool:
         uses.table.fail(
             uses.rows(0).argmax(),
             f"label 0 {doubt}, so it may be a group, or no group: {ASK}."
-            f" That is 0, or {beside or '-1'} if 0 is a group",
+            f" Give 0 if that is its meaning, or {beside or '-1'} if 0 is a group.",
         )
     return False
 

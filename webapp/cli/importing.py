@@ -58,6 +58,7 @@ def import_data(
     from analysis.skips import grid_notices, require_usable_grid
     from webapp.accounts import find_user
     from webapp.importing.names import free_slug
+    from webapp.importing.notices import import_notices
     from webapp.importing.storing import import_study
 
     if grid:
@@ -71,8 +72,8 @@ def import_data(
             raise ValueError(f"there is no account {owner!r}")
         study = import_study(slug or free_slug(title), title, dataset, package, user, notices)
         click.echo(study.slug)
-    for notice in notices:
-        show_notice(notice)
+        for notice in import_notices(study.slug):
+            show_notice(notice)
 
 
 COMMANDS = [import_data]

@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import repeat
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from analysis.dataset import Dataset
 from analysis.files.packages import MAX_DESCRIPTOR_BYTES, Package
 from grouping.points import Points
 from webapp.definition import Definition, parse_definition
-from webapp.definition.patterns import StudyPattern, study_patterns
+from webapp.definition.patterns import StudyPattern, set_patterns, study_patterns
 from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
 from webapp.definition.study import MAX_TRIALS, validated
 from webapp.exporting.metadata import STUDY_FILE
@@ -55,7 +57,7 @@ def exported_versions(package: Package | None) -> list[ExportedVersion]:
     try:
         versions = msgspec.json.decode(data, type=_StudyFile).versions
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise ValueError(f"{STUDY_FILE}: {error}") from None
+        raise ValueError(f"{STUDY_FILE} is damaged: export the study again ({error})") from None
     if [each.version for each in versions] != list(range(1, len(versions) + 1)):
         raise ValueError(f"{STUDY_FILE}: the versions must count up from 1")
     return versions
@@ -121,9 +123,8 @@ def _listed_sets(settings: dict[str, Any]) -> dict[str, list[str]]:
 
 
 def _own_names(source: StimulusSet) -> list[str]:
-    numbers = range(1, source.count + 1)
-    generated = [f"{source.name}-{dots}-{number}" for number in numbers for dots in source.dots]
-    return generated if source.generator else list(source.patterns)
+    """Nothing is generated: stand-ins take the place of the dots."""
+    return [each.name for each in set_patterns(source, repeat(np.array(_STAND_IN, float)))]
 
 
 class _StoredNames:

@@ -14,6 +14,7 @@ import msgspec
 from analysis.dataset import Dataset
 from analysis.files.numbers import is_number, to_number
 from analysis.files.packages import Package
+from analysis.wording import counted
 from webapp.exporting import codebook
 from webapp.exporting.metadata import STUDY_FILE
 from webapp.exporting.trials import ANSWER_FIELDS
@@ -58,6 +59,18 @@ class People:
         for name in self.names:
             seen[self._version(self._facts(name))] |= self._answers.stimuli_of(name)
         return seen
+
+    def left_out(self) -> list[str]:
+        """Says so if the export lists people whose answers it does not hold."""
+        listed = map(self._facts, self.names)
+        count = sum(
+            each.get("included") is False and bool(each["trials_stored"]) for each in listed
+        )
+        notice = (
+            f"The export's exclusions or filter left out the answers of"
+            f" {counted(count, 'participant')}. They are listed, with no trials."
+        )
+        return [notice] if count else []
 
     def rows(self, versions: Mapping[int, Target]) -> Iterator[Person]:
         drawings, started = Drawings(self._package), now()

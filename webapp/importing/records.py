@@ -89,7 +89,7 @@ def checked_body(fields: Record, place: str) -> TrialBody:
         )
         return _decode_body(raw)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise ValueError(f"{place}: this trial or its strokes are not valid: {error}") from None
+        raise ValueError(f"{place}: this trial or its strokes are not valid ({error})") from None
 
 
 _decode_body = msgspec.json.Decoder(TrialBody).decode
@@ -105,7 +105,9 @@ def _drawings(lines: Iterator[bytes]) -> Iterator[Drawing]:
             if drawing.participant < last:
                 raise ValueError("the lines must stay sorted by participant")
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            raise ValueError(f"{codebook.STROKES_FILE}, line {number}: {error}") from None
+            raise ValueError(
+                f"{codebook.STROKES_FILE}, line {number} is damaged ({error})"
+            ) from None
         last = drawing.participant
         yield drawing
 

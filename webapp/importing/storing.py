@@ -58,7 +58,7 @@ def import_study(
         if owner:
             db.session.add(Membership(study_id=study.id, user_id=owner.id, role="owner"))
         audit.record(study, "imported the study", f"{len(people.names):,} participants", actor)
-        for notice in notices:
+        for notice in [*notices, *people.left_out()]:
             audit.record(study, NOTICE_ACTION, notice, actor)
         try:
             db.session.commit()

@@ -38,18 +38,22 @@ def new() -> ResponseReturnValue:
         if wants_json():
             raise Refusal(422, "invalid_data", str(failure)) from None
         return render_template("imports/new.html", problem=str(failure)), 422
-    notices = import_notices(slug)
-    if wants_json():
+    notices, url = import_notices(slug), url_for("overview.show", slug=slug)
+    if request.authorization and request.authorization.type == "bearer":
         return {"slug": slug} | ({"notices": notices} if notices else {}), 201
+    _announce(notices)
+    return ({"slug": slug, "url": url}, 201) if wants_json() else redirect(url)
+
+
+new.max_bytes = MAX_BYTES  # type: ignore[attr-defined]
+
+
+def _announce(notices: list[str]) -> None:
     flash("The data are imported. Scores appear as the models run.")
     for notice in notices[:MOST_FLASHED]:
         flash(textwrap.shorten(notice, FLASH_CHARACTERS, placeholder="…"), "warning")
     if notices[MOST_FLASHED:]:
         flash("There are more notes on this import in the study's log, under Team.", "warning")
-    return redirect(url_for("overview.show", slug=slug))
-
-
-new.max_bytes = MAX_BYTES  # type: ignore[attr-defined]
 
 
 def _run_import() -> str:

@@ -13,23 +13,32 @@ def as_file(name, text):
     return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
 
 
-def test_the_form_asks_what_0_means_and_tells_what_it_passed_over(dashboard):
+def test_the_form_asks_what_0_means_and_keeps_its_files_meanwhile(dashboard, tmp_path):
     page = dashboard
+    (dots := tmp_path / "dots.csv").write_text("stimulus,x\n")
 
-    def upload():
-        page.get_by_label("Stimuli").set_input_files(as_file("dots.csv", outside.STIMULI))
-        tables = [as_file("lasso.csv", outside.FROM_ZERO), as_file("counts.csv", outside.COUNTS)]
-        page.get_by_label("Responses").set_input_files(tables)
+    def refused(words):
         page.get_by_role("button", name="Import").click()
+        expect(page.get_by_role("alert")).to_contain_text(words)
 
     page.get_by_role("link", name="Import data").click()
+    page.get_by_label("Stimuli").set_input_files(dots)
+    tables = [as_file("lasso.csv", outside.FROM_ZERO), as_file("counts.csv", outside.COUNTS)]
+    page.get_by_label("Responses").set_input_files(tables)
+    refused("no column is named 'y'")
+    dots.write_text(outside.STIMULI)
+    refused("dots.csv has changed")
+    page.get_by_label("Stimuli").set_input_files([])
+    page.get_by_label("Stimuli").set_input_files(dots)
     page.get_by_label("A dot without a row").check()
-    upload()
-    expect(page.get_by_role("alert")).to_contain_text("label 0 is in nearly every answer")
-    expect(page.get_by_label("A dot without a row")).to_be_checked()
+    page.context.set_offline(True)
+    refused("cannot be reached")
+    page.context.set_offline(False)
+    refused("label 0 is in nearly every answer")
     page.get_by_label("Stray label").fill("-1")
-    upload()
+    page.get_by_role("button", name="Import").dblclick()
     expect(page.get_by_text("the column 'colour' is not used").first).to_be_visible()
+    assert page.url.endswith("/studies/lasso")
 
 
 def test_tables_are_imported_then_exported_and_printed(dashboard):

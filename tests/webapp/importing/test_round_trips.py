@@ -155,7 +155,8 @@ def test_a_body_that_cannot_be_decoded_spoils_nothing_else(each_lab, tmp_path, b
 def test_a_filtered_export_counts_only_the_trials_that_it_brings(each_lab, tmp_path):
     fill_varied_study(each_lab)
     folder = exported(each_lab, tmp_path / "out", "--progress=unfinished")
-    dotlab(each_lab, "import", folder, "--slug=part")
+    told = dotlab(each_lab, "import", folder, "--slug=part").stderr
+    assert "left out the answers of 9 participants" in told
     with each_lab.session() as session:
         own = (
             select(func.count(Trial.id)).join(Participant).filter_by(study_id=find_study("part").id)
