@@ -1,10 +1,14 @@
-"""Reading a booklet's page as its printer would, and editing its study."""
+"""Reading a booklet's page as its printer would, and changing its study."""
 
 import re
 from html import unescape
 
+from sqlalchemy import select
+
 from webapp import studies
 from webapp.definition import parse_definition
+from webapp.exclusion import let_start_over
+from webapp.storage.models import Participant
 
 
 def booklet(lab, slug="small", table="", **query):
@@ -37,3 +41,8 @@ def revise(lab, slug="small", **changes):
         study = studies.find_study(slug)
         current = studies.design_of(study.version).definition.to_dict()
         studies.revise(study, parse_definition(current | changes))
+
+
+def start_over(lab, pseudonym):
+    with lab.session() as session:
+        let_start_over(session.scalars(select(Participant).filter_by(pseudonym=pseudonym)).one())

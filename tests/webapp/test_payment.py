@@ -2,7 +2,9 @@ import csv
 import re
 from html import unescape
 
-from tests.support.paper import revise
+import pytest
+
+from tests.support.paper import revise, start_over
 
 PAGE = "/studies/small/payment"
 PROLIFIC = {
@@ -62,6 +64,32 @@ def test_only_those_who_completed_are_listed_for_approval(each_lab):
     }
     assert not re.search("<[bi]>", lab.admin.get(PAGE).text)
     assert len(payment_list(lab)) == 8
+
+
+@pytest.mark.parametrize("sessions", [("s1", "s1"), ("s1", ""), ("", "s1")])
+def test_starting_over_is_paid_once(each_lab, sessions):
+    lab = each_lab
+    lab.study(recruitment=PROLIFIC)
+    finish(lab, "again", sessions[0])
+    start_over(lab, "p0001")
+    second = lab.enter("again", details={"SESSION_ID": sessions[1]})
+    assert (to_approve(lab), apart(lab)) == ([], {"Excluded": ["again"]})
+    second.complete().post("finish")
+    assert (to_approve(lab), apart(lab)) == (["again"], {})
+    (row,) = payment_list(lab)
+    assert (row["participant"], row["other_attempts"]) == ("p0002", "p0001")
+
+
+def test_each_share_of_a_pool_is_a_submission_but_its_id_is_listed_once(each_lab):
+    lab = each_lab
+    lab.study(recruitment=PROLIFIC, annotation={"patterns_per_annotator": 1})
+    for session in ("s1", "s2", "s2", "s3"):
+        finish(lab, "keen", session)
+    assert [row["details"] for row in payment_list(lab)] == [f"SESSION_ID=s{n}" for n in (1, 2, 3)]
+    assert (to_approve(lab), apart(lab)) == (["keen"], {})
+    lab.exclude("p0002")
+    assert (to_approve(lab), apart(lab)) == (["keen"], {"Excluded": ["keen"]})
+    assert "also completed another submission" in lab.admin.get(PAGE).text
 
 
 def test_a_pilot_by_anonymous_link_is_not_on_prolifics_list(each_lab):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select, update
 
-from tests.support.paper import revise
+from tests.support.paper import revise, start_over
 from tests.support.sona import TOKEN, mock_sona, recruitment, refusal
 from webapp import studies
 from webapp.participation.sona import HANDLER, MAX_TRIES, failed_credit_count
@@ -85,6 +85,7 @@ def test_retry_uses_the_corrected_token_and_no_token_is_shown(each_lab, sona, ca
     assert "Invalid credit token [token] for &lt;b&gt;54321" in page
     assert WRONG not in (page + log + caplog.text + lab.run("payments", "small").stdout).lower()
     assert "could not grant SONA credit" in log and "54321" not in log
+    assert "3 students have not received SONA credit" in lab.admin.get("/studies/small").text
     revise(lab, recruitment=recruitment(sona))
     for _ in range(2):  # a double click
         lab.admin.post(f"{PAGE}/retry", data={"participant": "p0002"})
@@ -142,6 +143,18 @@ def test_a_credit_given_by_hand_is_not_asked_for_again(each_lab, sona):
     each_lab.admin.post(f"{PAGE}/retry")
     skip_the_pause(each_lab)
     assert (state(each_lab), len(sona.calls), failures(each_lab)) == ("granted: by hand", 1, 0)
+
+
+def test_a_student_who_starts_over_is_credited_once(each_lab, sona):
+    each_lab.study(recruitment=recruitment(sona))
+    sona.script = [None]
+    finish(each_lab, "54321")
+    for pseudonym in ("p0001", "p0002"):
+        start_over(each_lab, pseudonym)
+        finish(each_lab, "54321")
+    skip_the_pause(each_lab)
+    assert (sona.granted, failures(each_lab)) == (["54321"], 0)
+    assert "1 of 1 granted" in each_lab.admin.get(PAGE).text
 
 
 def test_a_failure_that_the_release_stored_can_be_retried(each_lab, sona):

@@ -9,7 +9,6 @@ from grouping.points import Points
 from webapp.definition.patterns import Box
 from webapp.exporting.editions import Edition
 from webapp.participation.display import dot_size, stimulus_svg
-from webapp.participation.paper_texts import PAPER_TEXTS
 from webapp.participation.plans import Step, items_shown, latin_row_count, make_plan
 from webapp.participation.texts import TEXTS
 from webapp.participation.wording import render_markdown
@@ -28,7 +27,7 @@ class Booklet:
     def __init__(self, edition: Edition, design: Design, condition: str, copy: int) -> None:
         self.edition, self.design, self.condition, self.copy = edition, design, condition, copy
         self.definition = design.definition.in_condition(condition)
-        self.texts = TEXTS | PAPER_TEXTS | self.definition.texts
+        self.texts = TEXTS | self.definition.texts
         self.stimuli = edition.stimuli()
         self._dot_size = dot_size(design.definition)
 
@@ -70,7 +69,7 @@ class Booklet:
     @property
     def instructions_html(self) -> str:
         key = self.instructions_key
-        return render_markdown(self.screen_instructions or self.texts[key] or PAPER_TEXTS[key])
+        return render_markdown(self.screen_instructions or self.texts[key] or TEXTS[key])
 
     def steps(self) -> list[tuple[int, Step]]:
         """Numbered from 1. The copy's number seeds the order, which printed copies rely on."""

@@ -7,8 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from analysis.files.writing import write_batches
+from webapp.errors import Refusal
 from webapp.exporting.booklet import Booklet
 
+MAX_ROWS = 1_000_000
 ANSWER_COLUMNS = {"lasso": ("dot", "group"), "count": ("count",), "roles": ("dot", "role")}
 
 
@@ -17,9 +19,13 @@ def write_blank_answers(booklet: Booklet, file: IO[bytes]) -> None:
     own = ANSWER_COLUMNS[booklet.definition.task]
     condition = ["condition"] if booklet.condition else []
     names = ["participant", *condition, "figure", "stimulus", "presentation", *own]
+    steps = booklet.steps()
+    if "dot" in own and sum(step.dots for _, step in steps) > MAX_ROWS:
+        message = f"This copy shows over {MAX_ROWS:,} dots, too many to type into a spreadsheet."
+        raise Refusal(422, "too_many_rows", message)
 
     def batches() -> Iterator[list[Any]]:
-        for number, step in booklet.steps():
+        for number, step in steps:
             rows = step.dots if "dot" in own else 1
             same = {
                 "participant": booklet.participant,

@@ -1,6 +1,6 @@
 """A study on paper: the booklet, its key, and the tables that bring its answers back."""
 
-import io
+from tempfile import TemporaryFile
 
 from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
@@ -58,9 +58,10 @@ def download(study: Study, table: str) -> Response:
     from webapp.exporting import booklet_tables  # Arrow is slow to load
 
     edition = _chosen_edition(editions(study))
-    design, file = edition.design(), io.BytesIO()
+    design = edition.design()
     condition = choice("condition", tuple(design.definition.condition_names))
     booklet = Booklet(edition, design, condition, _copy())
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     if table == "answers":
         booklet_tables.write_blank_answers(booklet, file)
     else:

@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Row, select
 
+from webapp.participation.identity import submission_in
 from webapp.participation.status import last_trial_at, status, stored_trials
 from webapp.storage import db
 from webapp.storage.models import Participant, Study, Version
 
-# Prolific's and Connect's names for one submission by a person.
-SUBMISSION_PARAMETERS = ("SESSION_ID", "assignmentId")
 # Anything else could be read as several IDs, or as a formula, where the list is pasted.
 PLAIN_ID = re.compile(r"\w[\w.@-]*")
 
@@ -47,14 +47,11 @@ def submissions(study: Study) -> list[Submission]:
         .where(Participant.study_id == study.id, Participant.kind == "real")
         .where(Participant.recruiter_id.is_not(None))
     )
-    grouped: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
-    latest: dict[str, str] = {}
-    for each in db.session.execute(attempts.order_by(Participant.id)):
-        named = filter(None, map(each.recruiter_details.get, SUBMISSION_PARAMETERS))
-        # Only a new name from the recruiter makes a new submission.
-        latest[each.recruiter_id] = next(named, latest.get(each.recruiter_id, ""))
-        grouped[each.recruiter_id, latest[each.recruiter_id]].append(each)
-    return sorted(map(_submission, grouped.values()), key=lambda each: each.attempt.pseudonym)
+    by_id: dict[str, list[Attempt]] = defaultdict(list)
+    for each in db.session.execute(attempts.order_by(Participant.attempt)):
+        by_id[each.recruiter_id].append(each)
+    found = (_submission(same) for own in by_id.values() for same in _by_submission(own))
+    return sorted(found, key=lambda each: each.attempt.pseudonym)
 
 
 def approvals(study: Study) -> dict[str, Approvals]:
@@ -71,6 +68,17 @@ def approvals(study: Study) -> dict[str, Approvals]:
             lists.completed.setdefault(attempt.recruiter_id, attempt)
     found.pop("anonymous", None)
     return found
+
+
+def _by_submission(attempts: list[Attempt]) -> Iterable[list[Attempt]]:
+    """One person's attempts. Only a new name from the recruiter makes a new submission."""
+    names = [submission_in(each.recruiter_details) for each in attempts]
+    current = next(filter(None, names), None)
+    grouped = defaultdict(list)
+    for name, attempt in zip(names, attempts, strict=True):
+        current = name or current
+        grouped[current].append(attempt)
+    return grouped.values()
 
 
 def _submission(attempts: list[Attempt]) -> Submission:

@@ -1,5 +1,10 @@
+import os
 import re
+import sqlite3
+import subprocess
+import sys
 import zlib
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -7,9 +12,9 @@ from sqlalchemy import func, select
 
 from tests.support.paper import booklet, drawn, named, revise, sheets, stamps
 from webapp import studies
+from webapp.deletion import delete_study
 from webapp.exporting.booklet import _as_shown
 from webapp.participation.plans import Step
-from webapp.storage import db
 from webapp.storage.models.booklets import KeptDraft, KeptPattern
 
 MORE = [{"name": "random", "generator": "random", "dots": [6, 8, 90], "count": 3, "seed": 2}]
@@ -97,12 +102,15 @@ def test_a_printed_draft_outlives_edits_and_the_opening(each_lab):
 def test_kept_drafts_are_backed_up_and_go_with_their_study(each_lab, tmp_path):
     each_lab.study(state="draft")
     booklet(each_lab)
-    each_lab.run("backup", tmp_path / "backup")
-    assert b"CREATE TABLE kept_patterns" in (tmp_path / "backup").read_bytes()
+    # In a process of its own, which has not loaded the pages.
+    url, backup = each_lab.settings.database_url, tmp_path / "backup"
+    where = {"DOTLAB_DATABASE_URL": url} if url else {"DOTLAB_DATA": str(each_lab.settings.data)}
+    command = [sys.executable, "-m", "webapp", "backup", backup]
+    subprocess.run(command, env=os.environ | where, check=True)
+    with closing(sqlite3.connect(backup)) as copy:
+        assert copy.execute("SELECT count(*) FROM kept_patterns").fetchone() == (4,)
     with each_lab.session() as session:
-        assert session.scalar(select(func.count()).select_from(KeptPattern)) == 4
-        db.session.delete(studies.find_study("small"))
-        db.session.flush()
+        delete_study(studies.find_study("small"))
         for table in (KeptDraft, KeptPattern):
             assert session.scalar(select(func.count()).select_from(table)) == 0
 
@@ -125,6 +133,14 @@ def test_the_parts_of_a_long_booklet_stay_with_their_version(lab):
     assert (len(sheets(last)), stamps(last)) == (1, {"Version 1 · Copy 1"})
 
 
+def test_a_table_that_no_spreadsheet_holds_is_refused(lab):
+    dots = [[x, y] for x in range(100) for y in range(50)]
+    patterns = {f"p{number}": dots for number in range(11)}
+    lab.study(stimuli=[{"name": "dense", "patterns": patterns}], repeats={"presentations": 20})
+    reply = lab.admin.get("/studies/small/booklet/answers.csv")
+    assert (reply.status_code, reply.json["code"]) == (422, "too_many_rows")
+
+
 @pytest.mark.parametrize(
     ("condition", "instruction", "on_each_sheet"),
     [
@@ -138,3 +154,36 @@ def test_each_task_can_be_done_on_paper(varied, condition, instruction, on_each_
     assert instruction in " ".join(cover.split())
     assert not re.search("let go|the cross|a moment|tap ", cover)
     assert others and all(on_each_sheet in sheet for sheet in others)
+
+
+def test_a_booklet_is_translated_through_the_studys_texts(lab):
+    texts = {
+        "paper_instructions_roles": "**Schreiben** Sie <b>",
+        "paper_prompt_roles": "Eine Zahl je Punkt:",
+        "paper_version": "Fassung {number} {x}",
+        "paper_copy": "Heft",
+        "role_curve": "Kurve",
+    }
+    lab.study(task="roles", language="de", texts=texts, instructions="Tippen Sie")
+    page = booklet(lab, copy=4)
+    cover, first, *_ = sheets(page)
+    assert "<strong>Schreiben</strong> Sie &lt;b&gt;" in cover and "Tippen" not in cover
+    assert "Eine Zahl je Punkt:" in first and "Kurve" in first
+    assert stamps(page) == {"Fassung 1 {x} · Heft 4"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"instructions": "OURS"},
+        {"texts": {"instructions_lasso": "OURS"}},
+        {
+            "conditions": [{"name": "a", "instructions": "OURS"}],
+            "texts": {"paper_instructions_lasso": "For all"},
+        },
+    ],
+)
+def test_the_researchers_instructions_are_not_lost_on_paper(lab, settings):
+    lab.study(**settings)
+    page = booklet(lab)
+    assert "OURS" in sheets(page)[0] and "that you wrote for the screen" in page
