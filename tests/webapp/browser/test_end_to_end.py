@@ -11,8 +11,6 @@ from playwright.sync_api import expect
 
 from tests.support.browsers import serious_findings
 from tests.support.taking import DOTS, Taker, fixed_study
-from webapp import studies
-from webapp.participation.entry import preview_key
 
 
 def download_export(dashboard):
@@ -54,12 +52,11 @@ def test_lassos_by_mouse_and_touch_reach_the_dashboard_and_the_export(
         for button in ("I agree to take part", "Start the practice", "Next", "Start the study"):
             taker.press(button)
         for number, groups in enumerate(drawn.values(), start=1):
-            if number == 3:
-                taker.at_trial(3).circle(6, 7, 8)
-                taker.page.reload()
-            taker.at_trial(number)
             for group in groups:
-                taker.circle(*group)
+                taker.at_trial(number).circle(*group)
+                if number == 3:  # what is drawn outlasts a reload
+                    taker.page.reload()
+            taker.at_trial(number)
             taker.next()
         assert len(taker.finished()) == 8
 
@@ -129,6 +126,7 @@ def test_from_the_designer_through_prolific_to_an_export(
             taker.at_trial(number).circle(0, 1, 2)
             taker.next()
         assert taker.finished() == "C0DE"
+    taker.page.get_by_role("link", name="Return to the recruiting site").click()
     taker.page.wait_for_url("**/health?cc=C0DE")
 
     dashboard.get_by_role("link", name="p0001").click()
@@ -169,12 +167,10 @@ def test_conditions_keep_their_sets_while_one_is_renamed(lab, server, dashboard)
 def test_a_draft_can_be_previewed_and_stays_out_of_the_results(lab, web, new_page):
     lab.study(**fixed_study(), state="draft")
     assert lab.client.get("/s/small").status_code == 403
-    with lab.session():
-        key = preview_key(studies.find_study("small"))
-    taker = Taker(new_page()).begin(f"{web.url}/s/small?preview={key}")
+    taker = Taker(new_page()).begin(f"{web.url}/s/small?preview={lab.preview_key()}")
     expect(taker.page.get_by_text("Preview:")).to_be_visible()
     taker.next()
-    taker.finished()
+    assert taker.finished() == "PREVIEW"
     assert (lab.roster(), lab.roster(people="preview")[0]["status"]) == ([], "completed")
 
 
