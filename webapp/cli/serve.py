@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sqlite3
 import sys
 import time
 from pathlib import Path
@@ -91,10 +90,11 @@ def worker(data: Path | None, jobs: int) -> None:
     services.close_connections(app)
     click.echo("dotlab's worker is running")
     supervise(services.worker_services(app, jobs))
-    services.leave_database(app)
 
 
 def _prepare_process(data: Path | None) -> None:
+    import sqlite3
+
     if sys.platform == "win32":
         raise ValueError(NEEDS_UNIX)
     if sqlite3.sqlite_version_info < OLDEST_SQLITE and not database_url(data):

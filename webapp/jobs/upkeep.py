@@ -51,12 +51,12 @@ def hand_out_jobs(app: Flask) -> None:
 
 def keep_up(app: Flask) -> None:
     """Score new trials at once; every few seconds, look for anything that was missed."""
-    next_sweep = 0.0
+    next_sweep = next_scrub = 0.0
     # PostgreSQL may commit ids out of order, so each pass looks back over the one before.
     latest: deque[int] = deque(maxlen=2)
 
     def one_pass() -> None:
-        nonlocal next_sweep
+        nonlocal next_sweep, next_scrub
         newest = db.session.scalar(select(func.max(Trial.id))) or 0
         if latest and newest > latest[0]:
             _score_trials_after(latest[0])
@@ -64,6 +64,9 @@ def keep_up(app: Flask) -> None:
         if time.monotonic() >= next_sweep:
             next_sweep = 0 if sweep() else time.monotonic() + SWEEP_SECONDS
             renew_mark(SEEN, SIGN_OF_LIFE_SECONDS)
+        if time.monotonic() >= next_scrub:
+            next_scrub = time.monotonic() + SWEEP_SECONDS
+            scrub()
 
     _repeat(app, one_pass, SCORE_PAUSE_SECONDS)
 
@@ -77,7 +80,6 @@ def sweep() -> bool:
         with _kept_apart():
             request_predictions(study)
             progressed |= _score_for_a_turn(study, behind(study))
-    scrub()
     return progressed
 
 
@@ -88,6 +90,7 @@ def catch_up() -> None:
         for key in keys:
             run_job(key)
         if not (progressed or keys):
+            scrub()
             return
 
 

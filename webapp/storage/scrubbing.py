@@ -50,10 +50,12 @@ def scrub_at_stop() -> None:
     """Leave all data, and nothing erased, in the main file."""
     if not is_sqlite():
         return
-    if (erased := marked_at(ERASED)) != marked_at(REBUILT):
-        _rebuild(erased)
-    if not _empty_log():
-        log.warning("another program has the database open: copy it with `dotlab backup` only")
+    with suppress(OperationalError):
+        if (erased := marked_at(ERASED)) != marked_at(REBUILT):
+            _rebuild(erased)
+        if _empty_log():
+            return
+    log.warning("the disk is full or the database in use: keep its -wal file, which holds data")
 
 
 def _may_rebuild(erased: float) -> bool:
