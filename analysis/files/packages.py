@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import msgspec
 
@@ -111,24 +111,24 @@ class Package:
 
     def lines(self, path: str) -> Iterator[bytes]:
         """For a file that is too large to hold. An overlong line comes in pieces."""
-        self._size(path, MAX_STREAMED_BYTES)
+        check_size(path, self._member(path).file_size, MAX_STREAMED_BYTES)
         with damage_reported(self.name, "export"), self._open(path) as file:
             yield from iter(partial(io.BufferedReader(file, MIB).readline, MAX_LINE_BYTES), b"")
 
     def _bytes(self, path: str, limit: int) -> bytes:
-        size = self._size(path, limit)
+        member = self._member(path)
+        check_unpacked(path, [member], limit)
         with damage_reported(self.name, "export"), self._open(path) as file:
-            data: bytes = file.read(size)
+            data: bytes = file.read(member.file_size)
         return data
 
-    def _size(self, path: str, limit: int) -> int:
+    def _member(self, path: str) -> ZipInfo:
+        """A file in a folder counts as one that was not packed."""
         if self.archive:
-            member = self.archive.getinfo(str(self.root / path))
-            check_unpacked(path, [member], limit)
-            return member.file_size
-        size = Path(self.root, path).stat().st_size
-        check_size(path, size, limit)
-        return size
+            return self.archive.getinfo(str(self.root / path))
+        member = ZipInfo(path)
+        member.file_size = member.compress_size = Path(self.root, path).stat().st_size
+        return member
 
     def _open(self, path: str) -> Any:
         if self.archive:
