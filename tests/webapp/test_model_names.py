@@ -41,6 +41,21 @@ def test_the_scores_say_why_code_is_missing(each_lab, patterns, task):
     assert "For far: dot 2 at (200, 200) is outside the 80 × 80 grid" in text
 
 
+def test_a_skipped_model_is_named_before_anyone_has_answered(lab):
+    lab.study(
+        stimuli=[{"name": "own", "field": [300, 300], "patterns": {"far": LARGE}}], grid=[80, 80]
+    )
+    lab.catch_up()
+    assert "outside the 80 × 80 grid" in page(lab, "/studies/small/models")
+
+
+def test_a_slip_in_a_search_is_told_in_plain_words(lab):
+    lab.study()
+    text = page(lab, "/studies/small/planning?models=code&models=voronoi-1987&searched=many")
+    assert "whole number" in text
+    assert "Input should" not in text
+
+
 @pytest.mark.parametrize(("model", "ours"), [("voronoi", True), ("voronoi-1987", False)])
 def test_the_picture_of_the_stages_says_whose_they_are(lab, tmp_path, model, ours):
     (dots := tmp_path / "dots.csv").write_text("x,y\n" + "\n".join(f"{x},{y}" for x, y in SMALL))

@@ -1,7 +1,7 @@
 """The model explorer: any model on any dots, with people's groupings alongside."""
 
 from dataclasses import asdict
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -22,6 +22,7 @@ from webapp.browsing import chosen_selection
 from webapp.errors import Refusal
 from webapp.jobs.requests import INTERACTIVE, request_job
 from webapp.jobs.upkeep import worker_is_alive
+from webapp.participation.bodies import read_body
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import basis_of
 from webapp.storage import db
@@ -35,7 +36,6 @@ MOST_GENERATED = 120
 MOST_TILES = 18
 DOTS_PER_GALLERY = 6_000
 
-Body = TypeVar("Body")
 Place = tuple[float, float]
 Side = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 
@@ -89,7 +89,7 @@ def show() -> str:
 @signed_in
 def scene() -> ResponseReturnValue:
     """The page repeats this request until the job has answered."""
-    wanted = _body(SceneRequest)
+    wanted = read_body(request.get_data(), SceneRequest)
     try:
         uses = grouping.model(wanted.model).options
     except ValueError as error:
@@ -114,7 +114,7 @@ def scene() -> ResponseReturnValue:
 @blueprint.post("/pattern")
 @signed_in
 def pattern() -> ResponseReturnValue:
-    wanted = _body(PatternRequest)
+    wanted = read_body(request.get_data(), PatternRequest)
     rng = np.random.default_rng()
     points = scatter(wanted.dots, rng, FIELD, clustering=wanted.clustering, integer=True)
     return {"points": points.tolist()}
@@ -130,13 +130,6 @@ def build_scene(
     dots = as_points(points)
     prediction = grouping.predict(model, dots, grid, weights)
     return explanation.scene(model, dots, as_points(frame), prediction, grid is not None)
-
-
-def _body(kind: type[Body]) -> Body:
-    try:
-        return msgspec.json.decode(request.get_data(), type=kind)
-    except msgspec.DecodeError as error:
-        raise Refusal(422, "invalid", str(error)) from None
 
 
 def _stimuli(study: Study) -> dict[int, str]:

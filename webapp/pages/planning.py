@@ -12,6 +12,7 @@ from analysis.pictures.canvas import grouping_picture
 from grouping.patterns.structured import KINDS
 from webapp.access import study_role
 from webapp.browsing import change
+from webapp.definition.explaining import plain_message
 from webapp.results import searches
 from webapp.results.searches import Search
 from webapp.storage.models import Job, Study
@@ -76,7 +77,7 @@ def _job(study: Study) -> Job:
         return searches.search_job(study, Search.model_validate(_asked()))
     except ValidationError as error:
         first = error.errors()[0]
-        message = first["msg"].removeprefix("Value error, ")
+        message = plain_message(first)
         label = LABELS.get(str(first["loc"][0])) if first["loc"] else None
         raise ValueError(f"{label}: {message}" if label else message) from None
 

@@ -13,9 +13,11 @@ from webapp.storage.models import Stimulus, StoredPrediction, Study, Task
 
 
 def skipped_models(study: Study, by_task: dict[Task, list[Standing]]) -> list[str]:
-    """Notices to show beside these standings. Stored reasons are read only if one falls short."""
+    """Notices to show beside these standings, or ahead of the first answer."""
     basis = basis_of(study)
-    if not any(_falls_short(task, rows, basis.models) for task, rows in by_task.items()):
+    if by_task and not any(
+        _falls_short(task, rows, basis.models) for task, rows in by_task.items()
+    ):
         return []
     stimuli = select(Stimulus.id, Stimulus.name, Stimulus.predicted).order_by(Stimulus.name)
     rows = db.session.execute(stimuli.filter_by(study_id=study.id, purpose="trial")).all()
@@ -39,7 +41,7 @@ def _reasons(stimulus_id: int, _version_uid: str, _basis_key: str) -> dict[str, 
     basis, points = basis_of(db.session.get_one(Study, stimulus.study_id)), stimulus.points
     names = {grouping.prediction_key(name, points, basis.options): name for name in basis.models}
     stored = select(StoredPrediction.key, StoredPrediction.skipped).where(
-        StoredPrediction.key.in_(names)
+        StoredPrediction.study_id == stimulus.study_id, StoredPrediction.key.in_(names)
     )
     reasons = {key: reason for key, reason in db.session.execute(stored) if reason is not None}
     return {name: reasons[key] for key, name in names.items() if key in reasons}
