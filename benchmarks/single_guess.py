@@ -29,9 +29,14 @@ def best_by(merit):
 def by_index(index, sign=1):
     """An index of cluster validity, which is undefined for one part and for all strays."""
 
+    known = {}  # most candidates are shared by many models
+
     def merit(points, labels):
-        defined = 1 < len(set(parts(labels))) < len(labels)
-        return sign * index(points, parts(labels)) if defined else -np.inf
+        key = points.tobytes(), labels.tobytes()
+        if key not in known:
+            defined = 1 < len(set(parts(labels))) < len(labels)
+            known[key] = sign * index(points, parts(labels)) if defined else -np.inf
+        return known[key]
 
     return best_by(merit)
 

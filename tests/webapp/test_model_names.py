@@ -5,6 +5,7 @@ import html
 import pytest
 
 EXTENSION = "voronoi (dotlab's extension)"
+SCORE_PAGES = "/studies/small", "/studies/small/models"
 SMALL = [[1, 1], [3, 2], [20, 20], [22, 21]]
 LARGE = [[10 * x, 10 * y] for x, y in SMALL]
 
@@ -25,7 +26,7 @@ def study_on_a_grid(lab, patterns, task="lasso"):
 
 def test_every_page_offers_both_voronoi_models_and_marks_the_extension(lab):
     study_on_a_grid(lab, {"near": SMALL})
-    for path in ("/studies/small/models", "/studies/small/stimuli/1", "/explorer"):
+    for path in (*SCORE_PAGES, "/studies/small/stimuli/1", "/explorer"):
         text = page(lab, path)
         assert EXTENSION in text
         assert "voronoi-1987" in text
@@ -36,9 +37,10 @@ def test_every_page_offers_both_voronoi_models_and_marks_the_extension(lab):
 @pytest.mark.parametrize("patterns", [{"far": LARGE}, {"near": SMALL, "far": LARGE}])
 def test_the_scores_say_why_code_is_missing(each_lab, patterns, task):
     study_on_a_grid(each_lab, patterns, task)
-    text = page(each_lab, "/studies/small/models")
-    assert f"all 48 CODE variants were skipped on 1 of {len(patterns)} pattern" in text
-    assert "For far: dot 2 at (200, 200) is outside the 80 × 80 grid" in text
+    for path in SCORE_PAGES:
+        text = page(each_lab, path)
+        assert f"all 48 CODE variants were skipped on 1 of {len(patterns)} pattern" in text
+        assert "For far: dot 2 at (200, 200) is outside the 80 × 80 grid" in text
 
 
 def test_a_skipped_model_is_named_before_anyone_has_answered(lab):
