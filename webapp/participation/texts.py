@@ -62,7 +62,7 @@ MARKDOWN = {
 }
 
 PAGE_TEXTS = {
-    "loading": "Loading…",
+    "loading": "Loading… If nothing happens, please reload the page.",
     "waiting": "One moment…",
     "needs_script": "This study needs JavaScript. Please turn it on, and reload the page.",
     "preview": "Preview: these answers stay out of the results.",

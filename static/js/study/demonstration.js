@@ -1,5 +1,5 @@
 // A short loop that shows a task being done, on a pattern that appears in no trial.
-import { shape } from "../dom.js";
+import { element, shape } from "../dom.js";
 import { text } from "./config.js";
 
 export const CLUMPS = [
@@ -53,9 +53,10 @@ export function drawnLoop(clump) {
 export function demonstration(task) {
   const dots = CLUMPS.flat().map(([cx, cy]) => shape("circle", { cx, cy, r: 3.5 }));
   const label = { role: "img", "aria-label": text("demonstration") };
-  return shape(
+  const picture = shape(
     "svg",
     { class: "demonstration", viewBox: "0 0 320 120", ...label },
     task.demonstrate(shape("g", { fill: "#111" }, dots)),
   );
+  return element("div", { class: "field" }, picture);
 }

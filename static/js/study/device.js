@@ -53,3 +53,12 @@ export function deviceProblem() {
 // A pinch changes no layout, but it enlarges the dots and puts some out of sight.
 export const pinchProblem = () =>
   window.visualViewport?.scale > 1.01 ? text("device_pinched") : null;
+
+// Whether the browser darkens the page's light colours, although the page has declined that.
+export function isDarkened() {
+  const probe = document.body.appendChild(document.createElement("div"));
+  probe.style.backgroundColor = "Canvas";
+  const { backgroundColor } = window.getComputedStyle(probe);
+  probe.remove();
+  return backgroundColor !== "rgb(255, 255, 255)" && !matches("(forced-colors: active)");
+}

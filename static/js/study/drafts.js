@@ -21,6 +21,7 @@ export class Drafts {
       const [here, there] = [this.get(index), entry.drafts[index]];
       const draft = workIn(there) > workIn(here) ? there : here;
       if (draft) remember(prefix + index, { ...draft, reloads: (draft.reloads ?? 0) + 1 });
+      if (workIn(here) > Math.max(workIn(there), 0)) this.#share(index, here);
     }
   }
 
@@ -28,12 +29,13 @@ export class Drafts {
     return recall(this.prefix + index);
   }
 
-  // The server hears of it where another browser must: in long annotation work, or when timed.
+  // Only new work is shared: a page that was left open must not undo what another browser did.
   keep(index, draft) {
+    const isNew = this.entry.exposure_ms
+      ? !this.get(index)
+      : workIn(draft) > Math.max(workIn(this.get(index)), 0);
     remember(this.prefix + index, draft);
-    if (!(this.entry.exposure_ms || (this.entry.zoomable && workIn(draft) > 0))) return;
-    this.#unsent.set(index, this.entry.exposure_ms ? {} : draft);
-    this.#send();
+    if (isNew) this.#share(index, draft);
   }
 
   // The work has gone to the outbox. That it was begun stays known until it is stored.
@@ -44,6 +46,13 @@ export class Drafts {
 
   drop(index) {
     forget(this.prefix + index);
+  }
+
+  // The server hears of it where another browser must: in long annotation work, or when timed.
+  #share(index, draft) {
+    const { exposure_ms: timed, zoomable: isAnnotation } = this.entry;
+    if (timed || isAnnotation) this.#unsent.set(index, timed ? {} : draft);
+    this.#send();
   }
 
   async #send() {

@@ -41,17 +41,19 @@ def calibrated(lab, visit, millimetres, card=204, **options):
     return taker
 
 
-@pytest.mark.parametrize("setting", ["automatic dark mode", "dark scheme", "forced colours"])
-def test_dots_are_black_on_white_whatever_the_display_settings(begin, setting):
-    taker = begin()
-    if setting == "automatic dark mode":
-        taker.devtools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
-    else:
-        forced = "active" if setting == "forced colours" else "none"
-        taker.page.emulate_media(color_scheme="dark", forced_colors=forced)
-    pixels = np.array(Image.open(io.BytesIO(taker.page.screenshot())).convert("RGB"))
-    x, y = taker.dots()[8].astype(int)
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("setting", ["automatic dark mode", "forced colours"])
+def test_dots_are_black_on_white_whatever_the_display_settings(begin, new_page, setting, scheme):
+    forced = "active" if setting == "forced colours" else "none"
+    page = new_page(color_scheme=scheme, forced_colors=forced)
+    darkening = {"enabled": setting == "automatic dark mode"}
+    page.context.new_cdp_session(page).send("Emulation.setAutoDarkModeOverride", darkening)
+    taker = begin(page=page)
+    taker.circle(0, 1, 2)
+    pixels = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+    (x, y), (inside_x, inside_y) = taker.dots()[8].astype(int), taker.dots()[:3].mean(0).astype(int)
     assert (pixels[y, x].tolist(), pixels[y, x - 40].tolist()) == ([17] * 3, [255] * 3)
+    assert pixels[inside_y, inside_x].tolist() == [0xEF, 0xF3, 0xFC]
 
 
 def test_a_calibrated_size_that_does_not_fit_ends_the_study_and_frees_the_place(lab, visit):
@@ -63,7 +65,8 @@ def test_a_calibrated_size_that_does_not_fit_ends_the_study_and_frees_the_place(
 
 
 def test_a_window_that_shrinks_hides_the_pattern_and_keeps_the_work(lab, visit, new_page):
-    page = new_page(screen={"width": 1280, "height": 900})
+    page = new_page()
+    page.add_init_script(UNZOOMED)
     taker = calibrated(lab, visit, 120, page=page)
     taker.press("Start the study")
     taker.at_trial(1).circle(0, 1, 2)

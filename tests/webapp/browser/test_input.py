@@ -251,7 +251,11 @@ def test_no_dot_seems_to_be_in_a_group_that_it_is_not_in(lab, begin):
 
 def test_a_stroke_that_leaves_a_zoomed_stage_takes_no_dot_that_is_out_of_sight(lab, begin):
     taker = begin(annotation={})
-    taker.press("Zoom in")
+    taker.page.mouse.move(*taker.dots()[2])
+    taker.page.mouse.wheel(0, -150)
+    taker.page.wait_for_function(
+        "() => document.querySelector('.stage svg').viewBox.baseVal.width < 80"
+    )
     stage = taker.page.locator(".stage svg").bounding_box()
     dots = taker.dots()
     in_sight = np.flatnonzero(

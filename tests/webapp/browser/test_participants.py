@@ -189,7 +189,7 @@ def test_every_screen_is_translated_accessible_and_keeps_markup_as_text(lab, web
     go_on("progress", "next")
     go_on("break_title", "continue")
     go_on("progress", "next")
-    page.get_by_role("textbox").fill("=Ж")
+    page.locator("textarea").fill("=Ж")
     go_on("questions_title", "continue")
     taker.finished()
     assert serious_findings(page) == []

@@ -1,13 +1,14 @@
 // The stimulus on screen, and the way from screen positions to its own coordinates.
 import { serverMarkup, shape } from "../../dom.js";
 import { text } from "../config.js";
+import { isDarkened } from "../device.js";
 import { clamp } from "../geometry.js";
 
 export class Stage {
   // `sidePx`, if given, fixes the size of the field's longer side. Else the pattern fills the room.
   constructor({ svg, box, dots }, sidePx) {
     this.box = box;
-    this.root = serverMarkup(svg, { class: "stage" });
+    this.root = serverMarkup(svg, { class: `stage field ${isDarkened() ? "darkened" : ""}` });
     this.svg = this.root.querySelector("svg");
     this.svg.setAttribute("role", "img");
     this.svg.setAttribute("aria-label", text("pattern", { total: dots.length }));

@@ -85,9 +85,11 @@ export function stacked(groups, stimulus) {
   return [...behind, ...lifted, ...groups.filter((group) => !group.path)];
 }
 
-function loopShape({ d, holes }, covered, look) {
+function loopShapes({ d, holes }, covered, look) {
   const open = [...holes].filter(([dot]) => !covered.has(dot)).map(([, hole]) => hole());
-  return shape("path", { class: `outline ${look}`, d: d + open.join("") });
+  return ["halo", `outline ${look}`].map((name) =>
+    shape("path", { class: name, d: d + open.join("") }),
+  );
 }
 
 function bandShapes({ d, blobs }, radius, look) {
@@ -108,7 +110,7 @@ export function outlines(groups, stimulus, lookOf) {
   const shapes = fromTheTop.map((group) => {
     const figure = figureOf(group, stimulus);
     const parts = group.path
-      ? loopShape(figure, covered, lookOf(group))
+      ? loopShapes(figure, covered, lookOf(group))
       : bandShapes(figure, stimulus.radius, lookOf(group));
     for (const dot of group.dots) covered.add(dot);
     return shape("g", { class: "group" }, parts);
