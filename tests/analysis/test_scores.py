@@ -46,7 +46,7 @@ def test_many_groupings_give_the_same_indices_as_one_at_a_time():
 
 
 def test_ari_takes_any_labels_and_refuses_other_sizes():
-    assert ari([[7, 7, -3, -3, 9]], [[1, 1, 2, 2, 0]]) == 1
+    assert ari([[7, 7, 3, 3, -1]], [[1, 1, 2, 2, 0]]) == 1
     assert ari(np.zeros((0, 3), int), [[1, 1, 0]]).shape == (0, 1)
     with pytest.raises(ValueError, match="3 and 2 dots"):
         ari([[1, 1, 0]], [[1, 1]])

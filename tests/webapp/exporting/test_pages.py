@@ -33,7 +33,7 @@ def test_a_failure_breaks_the_download(lab):
     lab.study()
     lab.enter("abc").put(0)
     with lab.session() as session:
-        session.execute(update(Trial).values(body=b"damaged"))
+        session.execute(update(Trial).values(answer=b"odd"))
     with lab.researcher().get(DOWNLOAD) as reply:
         if reply.status_code != 500:  # some bytes were sent before it failed
             with pytest.raises(subcommands.CommandFailed):
