@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.files.cells import Column, read_cells
-from analysis.files.codepages import is_guessed, looks_garbled
 from analysis.files.formulas import unguarded
 from analysis.files.layout import column_name, find_layout
 from analysis.files.numbers import doubtful_number, to_number
@@ -58,7 +57,7 @@ class Table:
     def names(self, column: str, required: bool = True) -> Column:
         """Identifiers, trimmed, with accents composed, in order of first appearance."""
         cells = self.columns[column]
-        self._check_code_page(column)
+        self._mention_code_page(column)
         self.refuse(column, _CONTROL.search, "holds a control character")
         # An export may have added a size, a number and a version to a name.
         longest = MAX_NAME_LENGTH * (2 if self.file.is_exported else 1)
@@ -96,15 +95,12 @@ class Table:
         self.refuse(column, lambda text: to_number(text) > highest, f"is above {highest:,}")
         return values.astype(np.int32)[self.columns[column].codes]
 
-    def _check_code_page(self, column: str) -> None:
-        if not is_guessed(self.file.encoding):
-            return
-        remedy = "save the file as CSV UTF-8 or xlsx"
-        self.refuse(column, looks_garbled, f"is in an unknown encoding: {remedy}")
-        if name := next((each for each in self.columns[column].values if not each.isascii()), ""):
+    def _mention_code_page(self, column: str) -> None:
+        name = next((each for each in self.columns[column].values if not each.isascii()), "")
+        if name and self.file.encoding.startswith(("cp", "gb")):
             self.file.notify(
                 f"{self.name} is read as {self.file.encoding}, which gives the {column} {name!r}."
-                f" If that is misspelt, {remedy}."
+                " If that is misspelt, save the file as CSV UTF-8 or xlsx."
             )
 
     def _parsed(self, columns: Sequence[str]) -> dict[str, NDArray[np.float64]]:

@@ -126,9 +126,11 @@ def test_names_survive_their_encoding(encoding, names):
         ("mac_roman", "Müller"),
     ],
 )
-def test_a_name_that_another_code_page_garbles_is_refused(encoding, name):
-    with pytest.raises(ValueError, match=r"row 2: .* unknown encoding: save the file as CSV UTF-8"):
-        read_stimuli(upload(f"stimulus,dot,x,y\r\n{name},0,1,2\r\n{name},1,3,4\r\n", encoding))
+def test_another_code_page_changes_no_number_and_is_mentioned(encoding, name):
+    notices, table = [], f"stimulus,dot,x,y\r\n{name},0,1,2\r\n{name},1,3,4\r\n"
+    (points,) = read_stimuli(upload(table, encoding), notify=notices.append).values()
+    assert points.tolist() == [[1, 2], [3, 4]]
+    assert "save the file as CSV UTF-8" in notices[0]
 
 
 def test_a_guessed_code_page_is_told_with_a_name_to_check():
