@@ -12,12 +12,13 @@ from benchmarks.files_reading import measured
 from grouping.labels import from_groups
 from webapp.cli.storage import stored_studies
 from webapp.definition.starters import STARTERS
-from webapp.jobs.upkeep import catch_up
 from webapp.participation.answers import pack_answer, pack_body
 from webapp.participation.plans import encode_plan, items_shown, make_plan
 from webapp.storage import db
 from webapp.storage.models import Participant, Trial
-from webapp.studies import create_study, design_of
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import create_study
+from webapp.worker.scorer import catch_up
 
 SLUG = "large"
 DISTINCT_ANSWERS = 3_000  # for each size of pattern

@@ -8,12 +8,12 @@ from flask import Flask
 from whitenoise import WhiteNoise
 
 from webapp import pages
-from webapp.errors import handle_errors, route
 from webapp.folders import STATIC, TEMPLATES
-from webapp.security import protect
 from webapp.settings import Settings
 from webapp.storage.connections import connect
-from webapp.templating import add_template_helpers
+from webapp.web.errors import handle_errors, route
+from webapp.web.security import protect
+from webapp.web.templating import add_template_helpers
 
 
 class _App(Flask):

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from analysis.files.layout import COMMENT_MARKS, Layout, starts_as_comment
 from analysis.files.numbers import is_number
+from analysis.files.row_sources import SPARE_LINES, Row
 from analysis.files.sources import Limit
-from analysis.files.views import SPARE_LINES, Row
 
 # A name may start as a comment does. These columns tell such a row from one.
 NUMERIC_COLUMNS = ("x", "y", "dot", "count")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from analysis.files.numbers import is_missing, is_number
-from analysis.files.views import Row, View
+from analysis.files.row_sources import Row, View
 
 COMMENT_MARKS = ("#", "%", "//")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")

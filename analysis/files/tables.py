@@ -13,8 +13,8 @@ from analysis.files.cells import Column, read_cells
 from analysis.files.formulas import unguarded
 from analysis.files.layout import column_name, find_layout
 from analysis.files.numbers import doubtful_number, to_number
+from analysis.files.row_sources import views_of
 from analysis.files.sources import ANY_TABLE, Limit, Notify, Source, Upload, load, log_notice
-from analysis.files.views import views_of
 
 __all__ = ["Column", "Source", "Table", "TableFile", "Upload", "read_table"]
 

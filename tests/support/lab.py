@@ -7,14 +7,15 @@ from click.testing import CliRunner
 from sqlalchemy import select, update
 from werkzeug.security import generate_password_hash
 
-from webapp import accounts, studies
+from webapp.accounts import users
 from webapp.app import create_app
 from webapp.cli import main
 from webapp.definition import parse_definition
-from webapp.jobs.upkeep import catch_up
 from webapp.participation.answers import unpack_body
 from webapp.storage import db
 from webapp.storage.models import Membership, Participant, Trial
+from webapp.studies import lifecycle
+from webapp.worker.scorer import catch_up
 
 PASSWORD = "a long enough password"
 SMALL_STUDY = {
@@ -54,22 +55,22 @@ class Lab:
 
     def study(self, slug="small", state="open", **changes):
         with self.session():
-            study = studies.create_study(
+            study = lifecycle.create_study(
                 slug, parse_definition(SMALL_STUDY | changes, any_grid=True)
             )
             for step in {"draft": [], "open": ["open"]}.get(state, ["open", state]):
-                studies.set_state(study, step)
+                lifecycle.set_state(study, step)
         return slug
 
     def user(self, name="admin", is_admin=True, **roles):
         """An account with PASSWORD and a role in each named study. Returns its API token."""
         with self.session() as session:
-            user = accounts.find_user(name) or accounts.add_user(name, is_admin)
+            user = users.find_user(name) or users.add_user(name, is_admin)
             user.password_hash = password_hash()
             for slug, role in roles.items():
-                study_id = studies.find_study(slug).id
+                study_id = lifecycle.find_study(slug).id
                 session.merge(Membership(study_id=study_id, user_id=user.id, role=role))
-            return accounts.new_api_token(user, "tests")
+            return users.new_api_token(user, "tests")
 
     def researcher(self, name="admin", is_admin=True, **roles):
         """A test client that acts as this user, by API token."""

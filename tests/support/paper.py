@@ -5,10 +5,10 @@ from html import unescape
 
 from sqlalchemy import select
 
-from webapp import studies
 from webapp.definition import parse_definition
-from webapp.exclusion import let_start_over
+from webapp.participation.exclusion import let_start_over
 from webapp.storage.models import Participant
+from webapp.studies import lifecycle
 
 
 def booklet(lab, slug="small", table="", **query):
@@ -38,9 +38,9 @@ def named(key):
 
 def revise(lab, slug="small", **changes):
     with lab.session():
-        study = studies.find_study(slug)
-        current = studies.design_of(study.version).definition.to_dict()
-        studies.revise(study, parse_definition(current | changes))
+        study = lifecycle.find_study(slug)
+        current = lifecycle.design_of(study.version).definition.to_dict()
+        lifecycle.revise(study, parse_definition(current | changes))
 
 
 def start_over(lab, pseudonym):

@@ -5,8 +5,8 @@ from werkzeug.routing import IntegerConverter
 
 from tests.support.forms import signed_in, submit
 from tests.support.lab import PASSWORD
-from webapp import accounts
-from webapp.access import ROLES
+from webapp.accounts import users
+from webapp.web.access import ROLES
 
 OPEN_TO_ALL = {"static", "accounts.login", "accounts.setup", "health.show", "study_page.show"}
 
@@ -88,7 +88,7 @@ def test_every_change_from_a_browser_needs_the_csrf_token(lab):
 
 def test_the_first_account_comes_from_a_link_that_works_once(lab):
     with lab.session():
-        links = [f"/setup/{accounts.new_link(None)}" for _ in range(2)]
+        links = [f"/setup/{users.new_link(None)}" for _ in range(2)]
     assert submit(lab.client, links[0], name="lab", password="short").status_code == 422
     assert submit(lab.client, links[0], name="Lab", password=PASSWORD).location == "/"
     assert lab.client.get("/accounts").status_code == 200

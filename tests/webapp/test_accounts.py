@@ -8,7 +8,7 @@ from sqlalchemy import select, update
 
 from tests.support.forms import csrf_token, signed_in, submit
 from tests.support.lab import PASSWORD
-from webapp.demo import add_demo
+from webapp.simulation.demo import add_demo
 from webapp.storage.models import ApiToken, Job, Membership, Study, User
 from webapp.storage.models.accounts import SignIn
 

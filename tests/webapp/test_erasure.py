@@ -15,8 +15,8 @@ import grouping
 from grouping.cohesion.weights import shipped
 from tests.support.lab import SMALL_STUDY
 from tests.support.servers import Server, wait_until
-from webapp import deletion, studies
 from webapp.definition import parse_definition
+from webapp.erasure import withdrawal
 from webapp.jobs import BACKGROUND
 from webapp.jobs.queue import take_due_jobs
 from webapp.jobs.running import run_job
@@ -24,6 +24,7 @@ from webapp.results import fits, predictions, reports
 from webapp.results.selection import Selection
 from webapp.storage import Base, db, gradual, scrubbing
 from webapp.storage.models import Draft, Event, Job, Participant, StoredPrediction, Study, Trial
+from webapp.studies import lifecycle
 
 ASKING = {"questionnaire": [{"name": "note", "text": "Anything else?"}]}
 SECRET = "I live at 12 Quince Lane"
@@ -57,7 +58,7 @@ def all_rows(lab):
 
 def delete(lab, slug="small"):
     with lab.session():
-        deletion.delete_study(studies.find_study(slug))
+        withdrawal.delete_study(lifecycle.find_study(slug))
 
 
 @pytest.fixture
@@ -93,7 +94,7 @@ def test_a_job_that_runs_during_a_withdrawal_writes_nothing_and_runs_again(
     monkeypatch.setattr(module, "load_dataset", load_then_withdraw)
     result = select(Job.result).filter_by(priority=BACKGROUND)
     with each_lab.session() as session:
-        start(studies.find_study("small"), Selection())
+        start(lifecycle.find_study("small"), Selection())
         run_job(*take_due_jobs(BACKGROUND))
         assert session.scalars(result).one() is None
     each_lab.catch_up()
@@ -106,17 +107,17 @@ def test_a_job_that_runs_during_a_withdrawal_writes_nothing_and_runs_again(
 def test_weights_go_with_someone_they_were_fitted_to_and_with_nobody_else(each_lab, quick_fit):
     def in_use():
         with each_lab.session():
-            study = studies.find_study("small")
+            study = lifecycle.find_study("small")
             return bool(study.weights), bool(fits.latest_fit(study, Selection()).result)
 
     each_lab.study()
     fitted, _ = [each_lab.enter(name).complete() for name in "ab"]
     with each_lab.session():
-        fits.start_fit(studies.find_study("small"), Selection())
+        fits.start_fit(lifecycle.find_study("small"), Selection())
     each_lab.catch_up()
     with each_lab.session():
-        study = studies.find_study("small")
-        studies.use_weights(study, fits.latest_fit(study, Selection()).result["weights"])
+        study = lifecycle.find_study("small")
+        lifecycle.use_weights(study, fits.latest_fit(study, Selection()).result["weights"])
     each_lab.catch_up()
     withdraw(each_lab.enter("later").complete())
     assert in_use() == (True, True)
@@ -184,7 +185,7 @@ def test_no_copy_stays_in_a_page_that_the_row_was_moved_from(lab, monkeypatch, w
             answers = {"note": f"SECRET{earlier}." + "z" * rng.randrange(300)}
             session.execute(update(Participant).filter_by(number=earlier).values(answers=answers))
         session.execute(update(Participant).values(answers={}))
-        deletion.erase(session.get_one(Participant, model.id))
+        withdrawal.erase(session.get_one(Participant, model.id))
     assert traces(), "overwriting in place was enough, so this test shows nothing"
     if when == "lull":
         lab.catch_up()
@@ -227,7 +228,7 @@ def test_a_deleted_study_leaves_nothing_and_takes_nothing_from_its_twin(each_lab
 def test_a_replaced_draft_keeps_only_its_present_predictions(each_lab, monkeypatch):
     def replace(**changes):
         with each_lab.session() as session:
-            studies.revise(studies.find_study("small"), parse_definition(SMALL_STUDY | changes))
+            lifecycle.revise(lifecycle.find_study("small"), parse_definition(SMALL_STUDY | changes))
         each_lab.catch_up()
         with each_lab.session() as session:
             return set(session.scalars(select(StoredPrediction.key)))
@@ -248,7 +249,7 @@ def test_the_job_of_a_replaced_draft_spares_the_new_drafts_predictions(each_lab,
         monkeypatch.undo()
         with each_lab.session():
             on_grid = parse_definition(SMALL_STUDY | {"grid": [80, 80]})
-            studies.revise(studies.find_study("small"), on_grid)
+            lifecycle.revise(lifecycle.find_study("small"), on_grid)
         each_lab.catch_up()
         return compute(points, options)
 
@@ -275,13 +276,13 @@ def test_others_save_while_a_study_is_deleted_and_a_cut_off_deletion_ends(each_l
 
     with pytest.raises(KeyboardInterrupt), each_lab.app.app_context():
         event.listen(db.session(), "after_commit", save_between_commits)
-        deletion.delete_study(studies.find_study("small"))
+        withdrawal.delete_study(lifecycle.find_study("small"))
     assert left == [40, 35, 30, 25]
     assert [each["slug"] for each in each_lab.admin.get("/api/studies").json["studies"]] == [
         "other"
     ]
     with each_lab.session() as session:
-        earlier = Study.created_at - deletion.RESUME_DELETION_SECONDS
+        earlier = Study.created_at - withdrawal.RESUME_DELETION_SECONDS
         session.execute(update(Study).values(created_at=earlier))
     each_lab.catch_up()
     assert (count(each_lab, Study), count(each_lab, Trial)) == (1, 4)

@@ -12,14 +12,16 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from tests.support.servers import Server, wait_until
-from webapp import studies, subcommands
-from webapp.jobs import BACKGROUND, INTERACTIVE, NORMAL, request_job, upkeep
+from webapp.jobs import BACKGROUND, INTERACTIVE, NORMAL, request_job
 from webapp.jobs.queue import USER_SHARE, take_due_jobs
 from webapp.jobs.running import run_job
 from webapp.results import predictions
 from webapp.storage import db
 from webapp.storage.batches import BatchWriter
 from webapp.storage.models import Job, Participant, Setting, Stimulus, Tally
+from webapp.studies import lifecycle
+from webapp.web import subcommands
+from webapp.worker import scorer
 
 SCENE = {"model": "distance", "points": [[0, 0], [1, 1], [9, 9]], "frame": [[0, 0], [9, 9]]}
 
@@ -38,7 +40,7 @@ def test_scores_and_the_explorer_come_while_others_work_without_end(each_lab, tm
         for number, (slug, lane) in enumerate(work):
             arguments = {"started": str(tmp_path / f"started-{number}")}
             request_job(
-                f"{__name__}:endless", arguments, studies.find_study(slug).id, priority=lane
+                f"{__name__}:endless", arguments, lifecycle.find_study(slug).id, priority=lane
             )
     with Server(each_lab.settings, command="worker"):
         wait_until(lambda: len(list(tmp_path.glob("started-*"))) >= 3)
@@ -54,7 +56,7 @@ def test_studies_take_turns_at_predicting(each_lab, monkeypatch):
     for slug in ("first", "second"):
         each_lab.study(slug, state="draft")
     with each_lab.session() as session:
-        upkeep.sweep()
+        scorer.sweep()
         for turn in range(1, 5):
             for key in take_due_jobs(NORMAL):
                 run_job(key)
@@ -70,10 +72,10 @@ def test_studies_take_turns_at_being_scored(each_lab, monkeypatch):
     for slug in ("first", "second"):
         for name in "abc":
             each_lab.enter(name, slug).complete()
-    monkeypatch.setattr(upkeep, "BATCH_DOTS", 1)
-    monkeypatch.setattr(upkeep, "TURN_SECONDS", 0)
+    monkeypatch.setattr(scorer, "BATCH_DOTS", 1)
+    monkeypatch.setattr(scorer, "TURN_SECONDS", 0)
     with each_lab.session() as session:
-        assert upkeep.sweep()
+        assert scorer.sweep()
         assert sorted(session.scalars(select(Participant.study_id).join(Tally))) == [1, 2]
 
 

@@ -10,7 +10,8 @@ import pytest
 
 import grouping
 from grouping.labels import to_groups
-from webapp.studies import design_of, find_study
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import find_study
 
 FIT = "/studies/small/fit"
 SEARCH = "/studies/small/planning?models=distance&models=ward&models=&dots=8,+9&searched=6&keep=2"

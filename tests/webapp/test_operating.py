@@ -21,10 +21,11 @@ import grouping
 from tests.support.crowds import Crowd
 from tests.support.lab import Lab
 from tests.support.servers import Server, after, limited, wait_until
-from webapp.jobs import request_job, upkeep
+from webapp.jobs import request_job
 from webapp.settings import DATABASE_FILE, Settings
 from webapp.storage.marks import mark
 from webapp.storage.models import Job, now
+from webapp.worker import scorer
 
 HEALTHY = {"database": "ok", "worker": "ok"}
 
@@ -37,7 +38,7 @@ def trials_in_a_copy(lab, folder):
 
 def health(lab):
     with lab.session():
-        mark(upkeep.SEEN, now())
+        mark(scorer.SEEN, now())
     reply = lab.client.get("/health")
     assert reply.status_code == 200
     return reply.json
@@ -156,11 +157,11 @@ def test_health_shows_a_failing_scorer_until_it_has_recovered(each_lab, monkeypa
     each_lab.enter("abc").complete()
     assert health(each_lab) == HEALTHY
     with monkeypatch.context() as patch:
-        patch.setattr(upkeep, "update_tallies", None)
+        patch.setattr(scorer, "update_tallies", None)
         each_lab.catch_up()
     assert health(each_lab) == HEALTHY | {"worker": "failing"}
     with each_lab.session():
-        mark(upkeep.FAILED, now() - 30)
+        mark(scorer.FAILED, now() - 30)
     each_lab.catch_up()
     assert health(each_lab) == HEALTHY
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.lab import SMALL_STUDY
-from webapp.demo import add_demo
 from webapp.participation.plans import latin_row, latin_row_count
+from webapp.simulation.demo import add_demo
 
 ONE_TRIAL = [{"name": "random", "generator": "random", "dots": [6]}]
 CONDITIONS = [{"name": name} for name in "abc"]

@@ -2,7 +2,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from webapp.security import limiter
+from webapp.web.security import limiter
 
 
 def test_requests_that_arrive_together_are_all_counted(lab, monkeypatch):

@@ -10,10 +10,10 @@ from analysis.predictions import predict_dataset
 from analysis.scores import SCORES
 from grouping.labels import to_groups
 from tests.support.lab import SMALL_STUDY
-from webapp import studies
 from webapp.results.datasets import load_dataset
 from webapp.results.selection import Selection
 from webapp.storage.models import StoredPrediction
+from webapp.studies import lifecycle
 
 
 def take(lab, name, trials=4, **fields):
@@ -29,7 +29,7 @@ def assert_live_scores_are_the_analysis(lab, judgments, **query):
     lab.catch_up()
     live = lab.scores(**query)
     with lab.session():
-        dataset = load_dataset(studies.find_study("small"), Selection(**query))
+        dataset = load_dataset(lifecycle.find_study("small"), Selection(**query))
     table = scores_table(dataset, predict_dataset(dataset)).set_index("model")
     assert set(live) == {*grouping.names(), "panel"}
     assert live["code"]["judgments"] == judgments

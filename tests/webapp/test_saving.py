@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import func, select, update
 
-from webapp import studies
 from webapp.participation.answers import TrialBody, unpack_answers, unpack_body
-from webapp.security import MAX_BODY_BYTES
 from webapp.storage.models import Participant, Trial
+from webapp.studies import lifecycle
+from webapp.web.security import MAX_BODY_BYTES
 
 
 def stored(lab, table=Trial):
@@ -73,7 +73,7 @@ def test_pausing_lets_people_go_on_and_closing_does_not(lab):
     newcomer = {"participant_id": "new", "consent": True}
     for state, index, status in (("paused", 0, 201), ("closed", 0, 200), ("closed", 1, 403)):
         with lab.session():
-            studies.set_state(studies.find_study("small"), state)
+            lifecycle.set_state(lifecycle.find_study("small"), state)
         assert person.put(index).status_code == status
         assert lab.client.post("/api/studies/small/participants", json=newcomer).status_code == 403
     assert person.put(1).json["code"] == "study_closed"

@@ -5,10 +5,10 @@ from sqlalchemy import select, update
 
 from tests.support.paper import revise, start_over
 from tests.support.sona import TOKEN, mock_sona, recruitment, refusal
-from webapp import studies
 from webapp.participation.sona import HANDLER, MAX_TRIES, failed_credit_count
 from webapp.participation.sona_service import _fit_to_show
 from webapp.storage.models import Job, Participant, now
+from webapp.studies import lifecycle
 
 PAGE, WRONG = "/studies/small/payment", "0badc0ffee0ddf00d0badc0ffee0ddf0"
 
@@ -43,7 +43,7 @@ def skip_the_pause(lab):
 
 def failures(lab):
     with lab.session():
-        return failed_credit_count(studies.find_study("small"))
+        return failed_credit_count(lifecycle.find_study("small"))
 
 
 @pytest.fixture(autouse=True)

@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from tests.support.lab import SMALL_STUDY
-from webapp import studies
 from webapp.definition import generating
 from webapp.storage.models import Version
+from webapp.studies import lifecycle
 
 
 def edit(lab, **changes):
@@ -77,8 +77,8 @@ def test_a_name_that_nobody_was_asked_under_is_free(lab):
 def test_an_edit_generates_only_the_sets_that_it_changes(each_lab, monkeypatch, state):
     def dots():
         with each_lab.session() as session:
-            items = studies.design_of(studies.find_study("small").version).items
-            return [session.get(studies.Stimulus, key).points.tolist() for key in items]
+            items = lifecycle.design_of(lifecycle.find_study("small").version).items
+            return [session.get(lifecycle.Stimulus, key).points.tolist() for key in items]
 
     each_lab.study(state=state)
     before, made, generate = dots(), [], generating.generate
@@ -95,5 +95,5 @@ def test_versions_share_the_memory_of_their_given_dots(lab):
     lab.study(stimuli=stimuli)
     edit(lab, stimuli=stimuli)
     with lab.session() as session:
-        first, second = (studies.design_of(each) for each in session.scalars(select(Version)))
+        first, second = (lifecycle.design_of(each) for each in session.scalars(select(Version)))
     assert first.definition.stimuli[0] is second.definition.stimuli[0]

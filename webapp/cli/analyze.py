@@ -68,7 +68,7 @@ def analyze(
     from analysis.predictions import predict_dataset
     from analysis.report import build_report
     from analysis.skips import grid_notices
-    from webapp.report_files import write_report
+    from webapp.exporting.report_folder import write_report
 
     if (out / DESCRIPTOR).exists():
         raise click.UsageError(

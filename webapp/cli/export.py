@@ -12,8 +12,7 @@ import click
 
 from webapp.cli.options import PEOPLE
 from webapp.cli.storage import data_option, stored_studies
-
-FORMATS = ("csv", "excel", "parquet", "psych-ds")
+from webapp.exporting import FORMATS
 
 
 @click.command()
@@ -53,11 +52,11 @@ def export(
     """Write a study's data as a data package, with pseudonyms only."""
     # Arrow's own allocator holds on to tens of MB that an export has finished with.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    from webapp import audit
     from webapp.exporting.destinations import into_folder, into_zip
     from webapp.exporting.package import export_study
     from webapp.exporting.scope import Scope
-    from webapp.studies import find_study
+    from webapp.studies import audit
+    from webapp.studies.lifecycle import find_study
 
     clean_up_when_terminated()
     scope = Scope(people, progress, with_excluded)
@@ -84,7 +83,7 @@ def export(
 def payments(slug: str, out: Path, data: Path | None) -> None:
     """List who took part, with recruiters' IDs. Keep it private."""
     from webapp.exporting.payments import write_payment_list
-    from webapp.studies import find_study
+    from webapp.studies.lifecycle import find_study
 
     with stored_studies(data), _output(out) as file:
         write_payment_list(find_study(slug), file)

@@ -91,7 +91,7 @@ def _stored(slug: str, people: str, data: Path | None) -> "Dataset":
     from webapp.results.datasets import load_dataset
     from webapp.results.selection import Selection
     from webapp.storage.connections import snapshot
-    from webapp.studies import find_study
+    from webapp.studies.lifecycle import find_study
 
     with stored_studies(data), snapshot():
         return load_dataset(find_study(slug), Selection(people))

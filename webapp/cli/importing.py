@@ -56,7 +56,7 @@ def import_data(
 
     # Only now, so that a bad file is refused without waiting for them.
     from analysis.skips import grid_notices, require_usable_grid
-    from webapp.accounts import find_user
+    from webapp.accounts.users import find_user
     from webapp.importing.names import free_slug
     from webapp.importing.notices import import_notices
     from webapp.importing.storing import import_study

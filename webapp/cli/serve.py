@@ -55,10 +55,10 @@ def serve(
 ) -> None:
     """Run the web server and the job worker."""
     _prepare_process(data)
-    from webapp import accounts
-    from webapp.demo import add_demo
+    from webapp.accounts import users
     from webapp.server import services
     from webapp.server.supervisor import supervise
+    from webapp.simulation.demo import add_demo
 
     app = open_app(data, create=True, with_pages=True, proxies=proxies)
     listener = services.listen(host, port)
@@ -68,8 +68,8 @@ def serve(
     with app.app_context():
         if demo and add_demo():
             lines.append(f"Take the demo study:  {address}/s/demo")
-        if not accounts.any_account():
-            lines.append(f"Create your account:  {address}/setup/{accounts.new_link(None)}")
+        if not users.any_account():
+            lines.append(f"Create your account:  {address}/setup/{users.new_link(None)}")
     services.close_connections(app)
     click.echo("\n".join(lines))
     workers = services.worker_services(app, jobs) if jobs else {}

@@ -49,7 +49,7 @@ def check(file: Path) -> None:
 def apply(file: Path, slug: str | None, data: Path | None) -> None:
     """Create a draft from a study file, or update the study."""
     from webapp.definition.files import read_definition
-    from webapp.studies import apply_definition
+    from webapp.studies.lifecycle import apply_definition
 
     definition = read_definition(file)
     with stored_studies(data, create=True):
@@ -63,7 +63,8 @@ def apply(file: Path, slug: str | None, data: Path | None) -> None:
 def show(slug: str, data: Path | None) -> None:
     """Print a study's current version as YAML."""
     from webapp.definition.files import write_definition
-    from webapp.studies import design_of, find_study
+    from webapp.studies.designs import design_of
+    from webapp.studies.lifecycle import find_study
 
     with stored_studies(data):
         click.echo(write_definition(design_of(find_study(slug).version).definition), nl=False)
@@ -75,7 +76,8 @@ def show(slug: str, data: Path | None) -> None:
 @data_option
 def duplicate(slug: str, new_slug: str, data: Path | None) -> None:
     """Copy a study's design, without its data, as a draft."""
-    from webapp.studies import create_study, design_of, find_study
+    from webapp.studies.designs import design_of
+    from webapp.studies.lifecycle import create_study, find_study
 
     with stored_studies(data):
         line = _describe(create_study(new_slug, design_of(find_study(slug).version).definition))
@@ -87,7 +89,7 @@ def duplicate(slug: str, new_slug: str, data: Path | None) -> None:
 def list_studies(data: Path | None) -> None:
     """List the studies."""
     from webapp.storage import db
-    from webapp.studies import all_studies
+    from webapp.studies.lifecycle import all_studies
 
     with stored_studies(data):
         for each in db.session.scalars(all_studies()):
@@ -109,7 +111,7 @@ def _add_state_command(name: str, state: Any, summary: str) -> None:
     @click.argument("slug")
     @data_option
     def change(slug: str, data: Path | None) -> None:
-        from webapp.studies import find_study, set_state
+        from webapp.studies.lifecycle import find_study, set_state
 
         with stored_studies(data):
             found = find_study(slug)

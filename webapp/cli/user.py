@@ -18,11 +18,11 @@ def user() -> None:
 @data_option
 def add(name: str, admin: bool, data: Path | None) -> None:
     """Add an account, and print the link that sets its password."""
-    from webapp import accounts
+    from webapp.accounts import users
 
     with stored_studies(data, create=True):
-        is_first = not accounts.any_account()
-        _print_link(accounts.new_link(accounts.add_user(name, admin or is_first)))
+        is_first = not users.any_account()
+        _print_link(users.new_link(users.add_user(name, admin or is_first)))
 
 
 @user.command()
@@ -30,13 +30,13 @@ def add(name: str, admin: bool, data: Path | None) -> None:
 @data_option
 def reset(name: str, data: Path | None) -> None:
     """Print a one-time link that sets a new password."""
-    from webapp import accounts
+    from webapp.accounts import users
 
     with stored_studies(data):
-        found = accounts.find_user(name)
+        found = users.find_user(name)
         if found is None:
             raise ValueError(f"there is no account {name!r}: `dotlab user list` shows them")
-        _print_link(accounts.new_link(found))
+        _print_link(users.new_link(found))
 
 
 @user.command("list")

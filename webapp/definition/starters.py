@@ -5,6 +5,8 @@ from typing import Any
 
 from webapp.definition.study import Definition, parse_definition
 
+DEMO_SLUG = "demo"
+
 
 @dataclass(frozen=True)
 class Starter:

@@ -11,7 +11,7 @@ from webapp.definition.limits import TOO_MANY_DOTS, check_size
 from webapp.definition.parts import DefinitionError, Name, Part, Problem, Text, remedy, repeated
 from webapp.definition.people import Attention, Device, Question, Recruitment
 from webapp.definition.stimuli import MAX_PATTERNS, MAX_STUDY_DOTS, StimulusSet
-from webapp.participation.texts import TEXTS
+from webapp.definition.texts import TEXTS
 from webapp.storage.models import Task
 
 MAX_TRIALS = 5_000

@@ -7,12 +7,12 @@ import svgwrite
 
 from grouping.points import Points
 from webapp.definition.patterns import Box
+from webapp.definition.texts import TEXTS
 from webapp.exporting.editions import Edition
 from webapp.participation.display import dot_size, stimulus_svg
 from webapp.participation.plans import Step, items_shown, latin_row_count, make_plan
-from webapp.participation.texts import TEXTS
 from webapp.participation.wording import render_markdown
-from webapp.studies import Design
+from webapp.studies.designs import Design
 
 
 @dataclass(frozen=True)

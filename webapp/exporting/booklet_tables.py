@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from analysis.files.writing import write_batches
-from webapp.errors import Refusal
 from webapp.exporting.booklet import Booklet
+from webapp.refusals import Refusal
 
 MAX_ROWS = 1_000_000
 ANSWER_COLUMNS = {"lasso": ("dot", "group"), "count": ("count",), "roles": ("dot", "role")}

@@ -9,7 +9,8 @@ from webapp.definition import Definition
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study, Version
 from webapp.storage.models.booklets import KeptDraft, KeptPattern
-from webapp.studies import Design, Item, design_of, lock
+from webapp.studies.designs import Design, Item, design_of
+from webapp.studies.lifecycle import lock
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from webapp.exporting.codebook import Schema
 from webapp.exporting.scope import Scope
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study, Version
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 STUDY_FILE = "study.json"
 

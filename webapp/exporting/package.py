@@ -16,7 +16,7 @@ from webapp.exporting.trials import trials_table
 from webapp.results.datasets import load_dataset
 from webapp.storage.connections import snapshot
 from webapp.storage.models import Study
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 WORKBOOK_FILE = "tables.xlsx"
 # Told only their extensions, validators would check these files as if each were one plain table.

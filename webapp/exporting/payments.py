@@ -4,12 +4,12 @@ from contextlib import closing
 from typing import IO, Any
 
 from analysis.files.writing import write_batches
-from webapp import audit
 from webapp.exporting.codebook import Field, Schema
 from webapp.exporting.spool import Spool, milliseconds
 from webapp.participation.submissions import Submission, submissions
 from webapp.storage import db
 from webapp.storage.models import Study
+from webapp.studies import audit
 
 _FIELDS = (
     Field("recruiter_id", "string", "The ID in their link."),

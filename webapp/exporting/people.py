@@ -9,9 +9,9 @@ from webapp.exporting import codebook
 from webapp.exporting.scope import Scope
 from webapp.exporting.spool import Spool, milliseconds
 from webapp.participation.status import status, trials_done
-from webapp.redaction import Redactor
 from webapp.storage import db
 from webapp.storage.models import Participant, Study, Version
+from webapp.studies.redaction import Redactor
 
 # Whether someone is still at work depends on the clock, and an export depends on the data alone.
 _TIMELESS = {"active": "unfinished", "abandoned": "unfinished"}

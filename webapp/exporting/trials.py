@@ -19,7 +19,7 @@ from webapp.participation.checks import passes_check
 from webapp.participation.plans import Step, decode_plan
 from webapp.storage import db
 from webapp.storage.models import Participant, Stimulus, Study, Task, Trial, Version
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 ANSWER_FIELDS: dict[Task, str] = {"lasso": "groups", "count": "count", "roles": "roles"}
 

@@ -10,8 +10,7 @@ from sqlalchemy.exc import IntegrityError
 import grouping
 from analysis.dataset import Dataset
 from analysis.files.packages import Package
-from webapp import audit
-from webapp.deletion import remove_abandoned, remove_hidden
+from webapp.erasure.deletion import remove_abandoned, remove_hidden
 from webapp.importing.definitions import (
     NewVersion,
     exported_versions,
@@ -23,7 +22,9 @@ from webapp.importing.people import People, Person, Target
 from webapp.storage import db
 from webapp.storage.gradual import short_transaction
 from webapp.storage.models import Membership, Participant, Stimulus, Study, Trial, User, now
-from webapp.studies import HIDDEN, add_version, design_of, new_study
+from webapp.studies import audit
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import HIDDEN, add_version, new_study
 
 BATCH_ROWS = 2_000
 BATCH_BYTES = 1 << 20

@@ -7,11 +7,12 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import select
 
-from webapp import accounts, audit
-from webapp.access import in_person, public
-from webapp.security import limiter, sign_in, sign_out
+from webapp.accounts import users
 from webapp.storage import db
 from webapp.storage.models import ApiToken
+from webapp.studies import audit
+from webapp.web.access import in_person, public
+from webapp.web.security import limiter, sign_in, sign_out
 
 blueprint = Blueprint("accounts", __name__)
 
@@ -28,8 +29,8 @@ def _typed_name() -> str:
 @limiter.limit("10 per 5 minutes", key_func=_typed_name, methods=["POST"], error_message=TOO_MANY)
 def login() -> ResponseReturnValue:
     if request.method == "GET":
-        return render_template("accounts/login.html", any_account=accounts.any_account())
-    user = accounts.check_password(_typed_name(), request.form.get("password", ""))
+        return render_template("accounts/login.html", any_account=users.any_account())
+    user = users.check_password(_typed_name(), request.form.get("password", ""))
     if user is None:
         flash("The name or the password is wrong.", "error")
         return render_template("accounts/login.html", any_account=True), 401
@@ -51,12 +52,12 @@ def logout() -> ResponseReturnValue:
 @blueprint.route("/setup/<secret>", methods=["GET", "POST"])
 @public
 def setup(secret: str) -> ResponseReturnValue:
-    link = accounts.find_link(secret)
+    link = users.find_link(secret)
     if link is None:
         abort(404, "This link is used up or out of date. Ask an administrator for a new one.")
     if request.method == "POST":
         try:
-            sign_in(accounts.use_link(link, _typed_name(), request.form.get("password", "")))
+            sign_in(users.use_link(link, _typed_name(), request.form.get("password", "")))
             return redirect(url_for("studies.index"))
         except ValueError as error:
             db.session.rollback()
@@ -77,11 +78,11 @@ def show() -> ResponseReturnValue:
 @in_person
 @limiter.limit("10 per 5 minutes", key_func=lambda: str(current_user.id), error_message=TOO_MANY)
 def change_password() -> ResponseReturnValue:
-    user = accounts.check_password(current_user.name, request.form.get("current", ""))
+    user = users.check_password(current_user.name, request.form.get("current", ""))
     try:
         if user is None:
             raise ValueError("The current password is wrong.")
-        accounts.set_password(user, request.form.get("password", ""))
+        users.set_password(user, request.form.get("password", ""))
         sign_in(user)
         flash("Your password is changed, your tokens are revoked, and other browsers signed out.")
     except ValueError as error:
@@ -92,7 +93,7 @@ def change_password() -> ResponseReturnValue:
 @blueprint.post("/account/tokens")
 @in_person
 def add_token() -> ResponseReturnValue:
-    session["new_token"] = accounts.new_api_token(current_user, request.form.get("label", ""))
+    session["new_token"] = users.new_api_token(current_user, request.form.get("label", ""))
     return redirect(url_for(".show"))
 
 

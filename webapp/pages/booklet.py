@@ -6,12 +6,12 @@ from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from grouping import ROLES
-from webapp.access import study_role
-from webapp.browsing import paged
 from webapp.exporting.booklet import Booklet
 from webapp.exporting.editions import Edition, editions
 from webapp.pages.exports import choice
 from webapp.storage.models import Study
+from webapp.web.access import study_role
+from webapp.web.paging import paged
 
 blueprint = Blueprint("booklet", __name__, url_prefix="/studies/<slug>/booklet")
 

@@ -12,21 +12,22 @@ from werkzeug.datastructures import FileStorage
 from analysis.files.points import DotLimit, read_stimuli
 from analysis.files.sources import Upload
 from grouping.patterns.structured import KINDS
-from webapp.access import signed_in, study_role
-from webapp.browsing import change
 from webapp.definition import Definition, DefinitionError, parse_definition
 from webapp.definition.files import read_definition, write_definition
 from webapp.definition.limits import MAX_FILE_BYTES, check_bulk
 from webapp.definition.starters import STARTERS
 from webapp.definition.stimuli import MAX_DOTS, MAX_STUDY_DOTS
+from webapp.definition.texts import TEXTS
 from webapp.participation.bodies import read_body
-from webapp.participation.texts import TEXTS
-from webapp.previewing import previews
-from webapp.security import accepts
 from webapp.storage import db
 from webapp.storage.models import Membership, Study
-from webapp.studies import OutdatedEdit, create_study, design_of, edit_problems, revise
-from webapp.versions import parts_in_use
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import OutdatedEdit, create_study, edit_problems, revise
+from webapp.studies.versions import parts_in_use
+from webapp.web.access import signed_in, study_role
+from webapp.web.forms import change
+from webapp.web.security import accepts
+from webapp.web.set_pictures import previews
 
 blueprint = Blueprint("designer", __name__)
 

@@ -17,16 +17,16 @@ from analysis.pictures.canvas import grouping_picture
 from grouping.code.variants import FACTORS, ORIGINAL, VARIANTS
 from grouping.patterns.scatter import scatter
 from grouping.points import Points, as_points
-from webapp.access import require_study, signed_in, visible_studies
-from webapp.browsing import chosen_selection
-from webapp.errors import Refusal
 from webapp.jobs.requests import INTERACTIVE, request_job
-from webapp.jobs.upkeep import worker_is_alive
 from webapp.participation.bodies import read_body
+from webapp.refusals import Refusal
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import basis_of
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study
+from webapp.web.access import require_study, signed_in, visible_studies
+from webapp.web.filters import chosen_selection
+from webapp.worker.scorer import worker_is_alive
 
 blueprint = Blueprint("explorer", __name__, url_prefix="/explorer")
 

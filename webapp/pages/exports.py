@@ -6,15 +6,15 @@ from flask import Blueprint, Response, abort, render_template, request
 from flask_login import current_user
 from sqlalchemy import func, select
 
-from webapp.access import study_role
-from webapp.browsing import chosen_selection
-from webapp.cli.export import FORMATS
-from webapp.errors import Refusal
+from webapp.exporting import FORMATS
 from webapp.participation.status import trials_done
+from webapp.refusals import Refusal
 from webapp.results.selection import PEOPLE, PROGRESS
 from webapp.storage import db
 from webapp.storage.models import Participant, Study
-from webapp.subcommands import CommandFailed, Subcommand
+from webapp.web.access import study_role
+from webapp.web.filters import chosen_selection
+from webapp.web.subcommands import CommandFailed, Subcommand
 
 blueprint = Blueprint("exports", __name__, url_prefix="/studies/<slug>")
 

@@ -8,12 +8,14 @@ from sqlalchemy import select
 
 from grouping.cohesion.cues import CUES
 from grouping.cohesion.weights import shipped, to_json
-from webapp.access import study_role
-from webapp.browsing import change, chosen_selection, paged
 from webapp.results.fits import latest_fit, start_fit
 from webapp.storage import db
 from webapp.storage.models import Participant, Study
-from webapp.studies import use_weights
+from webapp.studies.lifecycle import use_weights
+from webapp.web.access import study_role
+from webapp.web.filters import chosen_selection
+from webapp.web.forms import change
+from webapp.web.paging import paged
 
 blueprint = Blueprint("fit", __name__, url_prefix="/studies/<slug>/fit")
 

@@ -7,14 +7,14 @@ from flask import Blueprint, current_app
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
-from webapp.access import cookieless
 from webapp.jobs.queue import stuck_lanes
-from webapp.jobs.upkeep import scoring_fails, worker_is_alive
 from webapp.results.predictions import HANDLER as PREDICTING
 from webapp.storage import db
 from webapp.storage.connections import is_sqlite
 from webapp.storage.marks import renew_mark
 from webapp.storage.models import Job
+from webapp.web.access import cookieless
+from webapp.worker.scorer import scoring_fails, worker_is_alive
 
 blueprint = Blueprint("health", __name__)
 

@@ -12,11 +12,12 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from analysis.files.sources import MAX_BYTES
-from webapp.access import signed_in
-from webapp.errors import Refusal, wants_json
 from webapp.importing.notices import import_notices
+from webapp.refusals import Refusal
 from webapp.storage import db
-from webapp.subcommands import CommandFailed, Subcommand
+from webapp.web.access import signed_in
+from webapp.web.errors import wants_json
+from webapp.web.subcommands import CommandFailed, Subcommand
 
 blueprint = Blueprint("imports", __name__)
 

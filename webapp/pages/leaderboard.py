@@ -6,14 +6,14 @@ from sqlalchemy import func, select
 import grouping
 from analysis.credit import SINGLE_GUESSES, shown_name
 from analysis.scores import SCORES
-from webapp.access import study_role
-from webapp.browsing import chosen_selection
 from webapp.results.leaderboard import standings
 from webapp.results.predictions import basis_of
 from webapp.results.reports import panel_job, panel_standing
 from webapp.results.skips import skipped_models
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study
+from webapp.web.access import study_role
+from webapp.web.filters import chosen_selection
 
 blueprint = Blueprint("leaderboard", __name__)
 blueprint.add_app_template_filter(shown_name)

@@ -7,10 +7,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from webapp.access import study_role
-from webapp.browsing import change, chosen_selection
+from webapp.participation.assignment import is_full
 from webapp.participation.links import recruiting_link
-from webapp.participation.places import is_full
 from webapp.participation.previews import preview_key
 from webapp.participation.sona import failed_credit_count
 from webapp.results import roster
@@ -18,7 +16,11 @@ from webapp.results.leaderboard import standings
 from webapp.results.reports import panel_job, panel_standing
 from webapp.results.skips import skipped_models
 from webapp.storage.models import State, Study
-from webapp.studies import NEXT_STATES, design_of, set_state
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import NEXT_STATES, set_state
+from webapp.web.access import study_role
+from webapp.web.filters import chosen_selection
+from webapp.web.forms import change
 
 blueprint = Blueprint("overview", __name__, url_prefix="/studies/<slug>")
 

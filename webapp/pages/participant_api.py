@@ -7,9 +7,8 @@ import msgspec
 from flask import Blueprint, Response, request
 from sqlalchemy import select
 
-from webapp.access import cookieless
-from webapp.errors import Refusal
-from webapp.participation import arrival, entry, identity, leaving, wording
+from webapp.erasure.withdrawal import withdraw_attempts
+from webapp.participation import arrival, entry, finishing, identity, wording
 from webapp.participation.answers import TrialBody
 from webapp.participation.bodies import Line, read_body
 from webapp.participation.briefing import briefing
@@ -18,10 +17,12 @@ from webapp.participation.drafts import save_draft
 from webapp.participation.plans import decode_plan
 from webapp.participation.questionnaire import Answer, save_answers
 from webapp.participation.saving import BAD_TOKEN, save_trial
-from webapp.security import bearer_token, limiter
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Participant, Study
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
+from webapp.web.access import cookieless
+from webapp.web.security import bearer_token, limiter
 
 blueprint = Blueprint("participant_api", __name__, url_prefix="/api")
 
@@ -106,14 +107,14 @@ def answer() -> Response:
 def finish() -> Response:
     participant = _participant()
     debriefing = wording.debriefing_html(design_of(participant.version).definition)
-    return _json(200, debriefing=debriefing, **asdict(leaving.finish(participant)))
+    return _json(200, debriefing=debriefing, **asdict(finishing.finish(participant)))
 
 
 @blueprint.post("/participant/withdrawal")
 @cookieless
 def withdraw() -> Response:
     secret = read_body(request.get_data(), WithdrawalBody).secret
-    leaving.withdraw(leaving.all_attempts(_participant()), secret)
+    withdraw_attempts(finishing.all_attempts(_participant()), secret)
     return _json(withdrawn=True)
 
 
@@ -124,7 +125,7 @@ def withdraw_by_key(slug: str) -> Response:
     """Needs no entry, so it works whatever has become of the study or the token."""
     visitor = read_body(request.get_data(), identity.Visitor)
     attempts = identity.attempts_of(_study(slug), visitor)
-    leaving.withdraw(attempts, identity.withdrawal_secret(visitor.entry_key))
+    withdraw_attempts(attempts, identity.withdrawal_secret(visitor.entry_key))
     return _json(withdrawn=True)
 
 

@@ -7,20 +7,23 @@ from sqlalchemy import select
 
 from analysis.pictures.answers import answer_picture
 from analysis.pictures.canvas import grouping_picture
-from webapp import audit, exclusion
-from webapp.access import study_role
-from webapp.browsing import change, chosen_selection, gallery_size, paged
-from webapp.deletion import erase
+from webapp.erasure.withdrawal import erase
+from webapp.participation import exclusion
 from webapp.participation.answers import unpack_answers, unpack_body
 from webapp.participation.display import dot_size, stimulus_svg
-from webapp.participation.leaving import all_attempts
+from webapp.participation.finishing import all_attempts
 from webapp.participation.plans import Step, decode_plan
 from webapp.participation.status import STATUSES
-from webapp.redaction import Redactor
 from webapp.results.roster import Entry, roster
 from webapp.storage import db
 from webapp.storage.models import Participant, Stimulus, Study, Trial
-from webapp.studies import design_of
+from webapp.studies import audit
+from webapp.studies.designs import design_of
+from webapp.studies.redaction import Redactor
+from webapp.web.access import study_role
+from webapp.web.filters import chosen_selection
+from webapp.web.forms import change
+from webapp.web.paging import gallery_size, paged
 
 blueprint = Blueprint("participants", __name__, url_prefix="/studies/<slug>/participants")
 

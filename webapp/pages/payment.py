@@ -7,13 +7,13 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import select
 
-from webapp import audit
-from webapp.access import study_role
 from webapp.participation import sona
 from webapp.participation.submissions import approvals
 from webapp.storage import db
 from webapp.storage.models import Event, Participant, Study, now
-from webapp.templating import plural
+from webapp.studies import audit
+from webapp.web.access import study_role
+from webapp.web.templating import plural
 
 blueprint = Blueprint("payment", __name__, url_prefix="/studies/<slug>")
 

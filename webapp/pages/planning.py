@@ -10,12 +10,12 @@ from pydantic import ValidationError
 import grouping
 from analysis.pictures.canvas import grouping_picture
 from grouping.patterns.structured import KINDS
-from webapp.access import study_role
-from webapp.browsing import change
 from webapp.definition.explaining import plain_message
 from webapp.results import searches
 from webapp.results.searches import Search
 from webapp.storage.models import Job, Study
+from webapp.web.access import study_role
+from webapp.web.forms import change
 
 blueprint = Blueprint("planning", __name__, url_prefix="/studies/<slug>/planning")
 

@@ -2,10 +2,10 @@
 
 from flask import Blueprint, render_template
 
-from webapp.access import study_role
-from webapp.browsing import chosen_selection
 from webapp.results.reports import report_job
 from webapp.storage.models import Study
+from webapp.web.access import study_role
+from webapp.web.filters import chosen_selection
 
 blueprint = Blueprint("report", __name__)
 

@@ -8,10 +8,9 @@ from flask import Blueprint, request
 from flask_login import current_user
 from sqlalchemy import select
 
-from webapp import exclusion
-from webapp.access import signed_in, study_role, visible_studies
 from webapp.definition import parse_definition
 from webapp.definition.limits import MAX_FILE_BYTES, check_bulk
+from webapp.participation import exclusion
 from webapp.participation.bodies import read_body
 from webapp.participation.links import recruiting_link
 from webapp.results.leaderboard import standings
@@ -19,10 +18,12 @@ from webapp.results.reports import panel_job, panel_standing
 from webapp.results.roster import roster
 from webapp.results.selection import Selection
 from webapp.results.skips import skipped_models
-from webapp.security import accepts
 from webapp.storage import db
 from webapp.storage.models import Participant, State, Study
-from webapp.studies import create_study, design_of, revise, set_state
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import create_study, revise, set_state
+from webapp.web.access import signed_in, study_role, visible_studies
+from webapp.web.security import accepts
 
 blueprint = Blueprint("researcher_api", __name__, url_prefix="/api/studies")
 

@@ -16,13 +16,14 @@ from analysis.pictures.canvas import grouping_picture
 from analysis.scores import ari
 from grouping import Prediction
 from grouping.labels import Labels
-from webapp.access import study_role
-from webapp.browsing import chosen_selection, gallery_size, paged
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import stored_predictions
 from webapp.results.reports import commonest_job
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study
+from webapp.web.access import study_role
+from webapp.web.filters import chosen_selection
+from webapp.web.paging import gallery_size, paged
 
 blueprint = Blueprint("stimuli", __name__, url_prefix="/studies/<slug>/stimuli")
 

@@ -7,10 +7,10 @@ from flask_login import current_user
 from sqlalchemy import func, select
 
 from analysis.pictures.canvas import grouping_picture
-from webapp.access import signed_in, visible_studies
-from webapp.participation.places import is_full
+from webapp.participation.assignment import is_full
 from webapp.storage import db
 from webapp.storage.models import Participant, Stimulus, Study
+from webapp.web.access import signed_in, visible_studies
 
 blueprint = Blueprint("studies", __name__)
 

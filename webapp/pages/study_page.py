@@ -5,9 +5,7 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from sqlalchemy import select
 
-from webapp.access import cookieless
 from webapp.definition import Definition
-from webapp.errors import Refusal
 from webapp.pages.participant_api import ENTRY_RATE
 from webapp.participation import wording
 from webapp.participation.arrival import turn_away
@@ -15,10 +13,12 @@ from webapp.participation.endings import without_code
 from webapp.participation.identity import Visitor
 from webapp.participation.links import Link, read_link
 from webapp.participation.previews import is_preview_key
-from webapp.security import limiter
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Study
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
+from webapp.web.access import cookieless
+from webapp.web.security import limiter
 
 blueprint = Blueprint("study_page", __name__)
 

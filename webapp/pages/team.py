@@ -5,13 +5,15 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import select
 
-from webapp import accounts, audit
-from webapp.access import ROLES, study_role, visible_studies
-from webapp.browsing import change, paged
-from webapp.deletion import delete_study
+from webapp.accounts import users
+from webapp.erasure.deletion import delete_study
 from webapp.storage import db
 from webapp.storage.models import Membership, Study
-from webapp.studies import lock
+from webapp.studies import audit
+from webapp.studies.lifecycle import lock
+from webapp.web.access import ROLES, study_role, visible_studies
+from webapp.web.forms import change
+from webapp.web.paging import paged
 
 blueprint = Blueprint("team", __name__, url_prefix="/studies/<slug>")
 
@@ -62,7 +64,7 @@ def _members(study: Study) -> list[Membership]:
 
 def _set_role(study: Study, name: str, role: str) -> None:
     """Any `role` that is not one removes the user from the team."""
-    user = accounts.find_user(name)
+    user = users.find_user(name)
     if user is None:
         raise ValueError("there is no account with that name. An administrator can add one.")
     lock(study)

@@ -5,11 +5,13 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import select
 
-from webapp import accounts, audit
-from webapp.access import admin_only
-from webapp.browsing import change, paged
+from webapp.accounts import users
 from webapp.storage import db
 from webapp.storage.models import AccountLink, User, now
+from webapp.studies import audit
+from webapp.web.access import admin_only
+from webapp.web.forms import change
+from webapp.web.paging import paged
 
 blueprint = Blueprint("users", __name__, url_prefix="/accounts")
 
@@ -37,7 +39,7 @@ def index() -> str:
 @admin_only
 def add() -> ResponseReturnValue:
     with change():
-        _invite(accounts.add_user(request.form.get("name", ""), "admin" in request.form))
+        _invite(users.add_user(request.form.get("name", ""), "admin" in request.form))
     return redirect(url_for(".index"))
 
 
@@ -52,9 +54,7 @@ def new_link(user_id: int) -> ResponseReturnValue:
 @admin_only
 def delete(user_id: int) -> ResponseReturnValue:
     with change():
-        inherited = ", ".join(
-            each.slug for each in accounts.delete_user(_user(user_id), current_user)
-        )
+        inherited = ", ".join(each.slug for each in users.delete_user(_user(user_id), current_user))
         rest = (
             f"You now own what it owned alone: {inherited}." if inherited else "Its studies remain."
         )
@@ -68,4 +68,4 @@ def _user(user_id: int) -> User:
 
 def _invite(user: User) -> None:
     """The next page shows the link, so that reloading it makes no other."""
-    session["new_link"] = user.name, accounts.new_link(user, current_user.id)
+    session["new_link"] = user.name, users.new_link(user, current_user.id)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from webapp.definition.people import Outcome
-from webapp.errors import Refusal
 from webapp.participation import identity
 from webapp.participation.endings import Farewell, farewell, without_code
 from webapp.participation.entry import place_for
-from webapp.participation.leaving import missing_trials, recruitment_of
+from webapp.participation.finishing import missing_trials, recruitment_of
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.connections import upsert
 from webapp.storage.models import Participant, Study, Turnaway, now
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 NO_PLACE = ("study_full", "study_closed", "study_not_open", "closed_midway")
 

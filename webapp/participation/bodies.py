@@ -4,7 +4,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 
-from webapp.errors import Refusal
+from webapp.refusals import Refusal
 
 Body = TypeVar("Body")
 Line = Annotated[str, msgspec.Meta(max_length=200, pattern=r"\A[^\x00-\x1f]*\Z")]

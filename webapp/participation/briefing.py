@@ -5,11 +5,11 @@ from typing import Any
 from webapp.participation import wording
 from webapp.participation.display import MARGIN, describe_step
 from webapp.participation.drafts import drafts_for
-from webapp.participation.leaving import missing_trials
+from webapp.participation.finishing import missing_trials
 from webapp.participation.plans import Step, decode_plan
 from webapp.participation.questionnaire import unanswered
 from webapp.storage.models import Participant
-from webapp.studies import Design, design_of
+from webapp.studies.designs import Design, design_of
 
 
 def briefing(participant: Participant, secret: str | None) -> dict[str, Any]:

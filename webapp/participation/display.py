@@ -13,7 +13,7 @@ from webapp.definition.patterns import Box
 from webapp.participation.plans import Step
 from webapp.storage import db
 from webapp.storage.models import Stimulus
-from webapp.studies import Design
+from webapp.studies.designs import Design
 
 MARGIN = 0.07  # of the longer side: room to draw around the outermost dots
 CACHED_UP_TO_DOTS = 200

@@ -3,13 +3,13 @@
 import msgspec
 from sqlalchemy import delete, select, update
 
-from webapp.errors import Refusal
 from webapp.participation.answers import TrialBody, pack_body, unpack_body
 from webapp.participation.saving import BAD_TOKEN
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.connections import upsert
 from webapp.storage.models import Draft, Participant, Trial, now
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 
 def save_draft(participant: Participant, position: int, body: TrialBody) -> None:

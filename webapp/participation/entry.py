@@ -6,18 +6,19 @@ import msgspec
 import numpy as np
 from sqlalchemy import func, select
 
-from webapp import audit
-from webapp.accounts import digest
-from webapp.errors import Refusal
+from webapp.accounts.users import digest
 from webapp.participation import identity, wording
+from webapp.participation.assignment import Place, next_place
 from webapp.participation.bodies import Amount, Line
 from webapp.participation.links import link_parameters
-from webapp.participation.places import Place, next_place
 from webapp.participation.plans import encode_plan, make_plan
 from webapp.participation.saving import CLOSED
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Kind, Participant, Study, now
-from webapp.studies import design_of, lock
+from webapp.studies import audit
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import lock
 
 PSEUDONYM_PREFIXES: dict[Kind, str] = {"real": "p", "simulated": "simulated", "preview": "preview"}
 

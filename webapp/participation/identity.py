@@ -7,14 +7,14 @@ from typing import Annotated
 import msgspec
 from sqlalchemy import select
 
-from webapp.accounts import digest
-from webapp.errors import Refusal
+from webapp.accounts.users import digest
 from webapp.participation.bodies import Line
 from webapp.participation.previews import is_preview_key
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Kind, Participant, Study
 from webapp.storage.models.participants import SUBMISSION_PARAMETERS
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 UNFILLED_PLACEHOLDER = re.compile(r"[{}]|^%.*%$|^\[.*\]$|^<.*>$|%7B", re.IGNORECASE)
 # Some sites add their own query to a link that already has one.

@@ -10,7 +10,7 @@ from webapp.definition.people import Recruitment
 from webapp.participation.identity import APPENDED_QUERY, clean_id
 from webapp.storage import db
 from webapp.storage.models import Participant, Study, Version
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 # Each service's parameters and placeholders, the ID first. Connect appends its own.
 PARAMETERS: dict[str, dict[str, str]] = {

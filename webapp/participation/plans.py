@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from webapp.definition import Definition
-from webapp.studies import Design, Item
+from webapp.studies.designs import Design, Item
 
 
 class Step(msgspec.Struct, array_like=True, frozen=True, gc=False):

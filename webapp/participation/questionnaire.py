@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from webapp.definition.people import Question
-from webapp.errors import Refusal
 from webapp.participation.saving import BAD_TOKEN
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Participant
-from webapp.studies import design_of, lock
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import lock
 
 Answer = str | float | None
 MAX_ANSWER_LENGTH = 5_000

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from sqlalchemy import Engine, Row, bindparam, or_, select
 
-from webapp.errors import Refusal
 from webapp.participation.answers import (
     TrialBody,
     answer_values,
@@ -16,6 +15,7 @@ from webapp.participation.answers import (
 )
 from webapp.participation.bodies import read_body
 from webapp.participation.plans import decode_plan
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.batches import BatchWriter
 from webapp.storage.connections import upsert

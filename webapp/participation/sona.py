@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, func, select
 
-from webapp import audit
 from webapp.jobs import RetryLater, request_job
 from webapp.jobs.requests import job_key
-from webapp.participation.leaving import recruitment_of
+from webapp.participation.finishing import recruitment_of
 from webapp.participation.sona_service import Failure, ask_for_credit
 from webapp.storage import db
 from webapp.storage.models import Job, Participant, Study
-from webapp.studies import lock
+from webapp.studies import audit
+from webapp.studies.lifecycle import lock
 
 HANDLER = "webapp.participation.sona:grant_credit"
 # The pause, in seconds, doubles with each try. Together they take just over a day.

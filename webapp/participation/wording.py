@@ -7,7 +7,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from webapp.definition import Definition
-from webapp.participation.texts import PAGE_TEXTS, TEXTS
+from webapp.definition.texts import PAGE_TEXTS, TEXTS
 
 RIGHT_TO_LEFT = ("ar", "dv", "fa", "he", "ps", "ur", "yi")
 

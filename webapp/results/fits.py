@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import select
 
-from webapp import audit
 from webapp.jobs import BACKGROUND, report_progress, request_job
 from webapp.jobs.requests import job_key
 from webapp.results.datasets import load_dataset
@@ -13,6 +12,7 @@ from webapp.results.selection import Selection
 from webapp.storage import db
 from webapp.storage.connections import snapshot
 from webapp.storage.models import Job, Participant, Study
+from webapp.studies import audit
 
 HANDLER = f"{__name__}:refit"
 

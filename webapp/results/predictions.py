@@ -22,7 +22,7 @@ from webapp.storage import db
 from webapp.storage.connections import upsert
 from webapp.storage.gradual import MOST_ROWS, delete_gradually
 from webapp.storage.models import Job, Stimulus, StoredPrediction, Study, Version
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 HANDLER = f"{__name__}:predict_study"
 # After this long, a study finishes the stimulus in hand and lets the others' jobs go first.

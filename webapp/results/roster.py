@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, select
 
-from webapp.participation.places import in_sample
+from webapp.participation.assignment import in_sample
 from webapp.participation.status import status, trials_done
-from webapp.redaction import Redactor
 from webapp.results.quality import Flag, flags
 from webapp.results.selection import Selection
 from webapp.storage import db
 from webapp.storage.models import Participant, Study, Tally, Task, Turnaway, Version
+from webapp.studies.redaction import Redactor
 
 DROPOUT_POINTS = 100
 

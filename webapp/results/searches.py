@@ -19,7 +19,8 @@ from webapp.jobs import BACKGROUND, report_progress, request_job
 from webapp.results.predictions import basis_of
 from webapp.storage import db
 from webapp.storage.models import Job, Stimulus, Study
-from webapp.studies import design_of, revise
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import revise
 
 MAX_MODELS = 4
 MAX_DOTS = 60

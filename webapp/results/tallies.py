@@ -24,7 +24,7 @@ from webapp.results.quality import repeat_signals, trial_signals
 from webapp.storage import db
 from webapp.storage.connections import upsert
 from webapp.storage.models import Participant, Stimulus, Study, Tally, Task, Trial, Version
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 SCORE_NAMES: dict[Task, Sequence[str]] = {
     "lasso": SCORES,

@@ -13,10 +13,11 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from webapp.jobs import INTERACTIVE
+from webapp.jobs.dispatching import hand_out_jobs
 from webapp.jobs.queue import LANES, Queue
-from webapp.jobs.upkeep import hand_out_jobs, keep_up
 from webapp.storage import db
 from webapp.storage.scrubbing import scrub_at_stop
+from webapp.worker.scorer import keep_up
 
 Services = dict[str, Callable[[], None]]
 # The web processes of a server that was killed hold its port for a moment.

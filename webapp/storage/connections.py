@@ -13,7 +13,7 @@ from webapp.folders import MIGRATIONS
 from webapp.settings import DATABASE_FILE, Settings
 from webapp.storage import Base, db
 from webapp.storage.models import Setting
-from webapp.storage.turns import QueuedConnection, queue_writers
+from webapp.storage.write_queue import QueuedConnection, queue_writers
 
 SQLITE_PRAGMAS = (
     "busy_timeout = 30000",

@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.files import views
+from analysis.files import row_sources
 from analysis.files.points import DotLimit, read_points, read_stimuli
 from analysis.files.sources import MIB, Limit
 from analysis.files.tables import TableFile
@@ -20,4 +20,4 @@ def test_long_files_and_lines_are_refused_by_name():
     with pytest.raises(ValueError, match="holds 2 MiB, and the limit is 1"):
         TableFile(upload("1" * 2 * MIB), ["x"], limit=Limit(bytes=MIB))
     with pytest.raises(ValueError, match="a line of over"):
-        read_points(upload("," * views.MAX_LINE_BYTES))
+        read_points(upload("," * row_sources.MAX_LINE_BYTES))

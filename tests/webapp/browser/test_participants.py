@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.browsers import serious_findings
 from tests.support.servers import wait_until
 from tests.support.taking import CLUMPS, Taker, fixed_study
-from webapp.participation.texts import TEXTS
+from webapp.definition.texts import TEXTS
 
 TRIALS = "**/api/participant/trials/*"
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {

@@ -11,11 +11,11 @@ import pytest
 from sqlalchemy import func, select
 
 from tests.support.paper import booklet, drawn, named, revise, sheets, stamps
-from webapp import studies
-from webapp.deletion import delete_study
+from webapp.erasure.deletion import delete_study
 from webapp.exporting.booklet import _as_shown
 from webapp.participation.plans import Step
 from webapp.storage.models.booklets import KeptDraft, KeptPattern
+from webapp.studies import lifecycle
 
 MORE = [{"name": "random", "generator": "random", "dots": [6, 8, 90], "count": 3, "seed": 2}]
 # The key of copy 7 as release 0.1.0 printed it: its patterns, and a checksum of their drawings.
@@ -110,7 +110,7 @@ def test_kept_drafts_are_backed_up_and_go_with_their_study(each_lab, tmp_path):
     with closing(sqlite3.connect(backup)) as copy:
         assert copy.execute("SELECT count(*) FROM kept_patterns").fetchone() == (4,)
     with each_lab.session() as session:
-        delete_study(studies.find_study("small"))
+        delete_study(lifecycle.find_study("small"))
         for table in (KeptDraft, KeptPattern):
             assert session.scalar(select(func.count()).select_from(table)) == 0
 

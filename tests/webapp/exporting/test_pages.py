@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import select, update
 
 from tests.support.exports import RECRUITER_ID, contents, exported
-from webapp import subcommands
 from webapp.storage.models import Event, Trial
+from webapp.web import subcommands
 
 DOWNLOAD = "/studies/small/export.zip"
 

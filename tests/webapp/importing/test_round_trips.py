@@ -15,7 +15,7 @@ from webapp.cli.export import FORMATS
 from webapp.definition import parse_definition
 from webapp.exporting import results
 from webapp.storage.models import Participant, Trial
-from webapp.studies import find_study, revise
+from webapp.studies.lifecycle import find_study, revise
 
 DOTS = [[0, 0], [1, 1], [5, 9], [6, 9]]
 AWKWARD = [

@@ -1,29 +1,21 @@
 """Creating, revising and opening studies. Callers commit."""
 
-import hashlib
 import re
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
-from weakref import WeakValueDictionary
 
-import msgspec
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.exc import IntegrityError
 
 from grouping.points import Points
-from webapp import audit
 from webapp.definition import Definition, DefinitionError, Problem
-from webapp.definition.patterns import Box, StudyPattern, study_patterns
-from webapp.definition.stimuli import StimulusSet
+from webapp.definition.patterns import StudyPattern, study_patterns
 from webapp.storage import db
 from webapp.storage.gradual import delete_gradually
 from webapp.storage.models import (
     Job,
     Membership,
     Participant,
-    Purpose,
     State,
     Stimulus,
     Study,
@@ -31,7 +23,9 @@ from webapp.storage.models import (
     Version,
 )
 from webapp.storage.models.studies import as_json, as_points
-from webapp.versions import problems_following, store_stimuli
+from webapp.studies import audit
+from webapp.studies.designs import Design, Item, design_of
+from webapp.studies.versions import problems_following, store_stimuli
 
 # An import's slug starts with this until it is whole. After so many seconds it counts as cut off.
 HIDDEN, ABANDONED_AFTER = "~", 3_600
@@ -41,38 +35,11 @@ NEXT_STATES: dict[State, tuple[State, ...]] = {
     "paused": ("open", "closed"),
     "closed": ("open",),
 }
-# Given dots take far more memory than all else in a definition, so versions share their sets.
-_loaded_sets: WeakValueDictionary[bytes, StimulusSet] = WeakValueDictionary()
 
 
 class OutdatedEdit(DefinitionError):
     def __init__(self) -> None:
         super().__init__([Problem((), "someone else has just changed this study: try again")])
-
-
-@dataclass(frozen=True)
-class Item:
-    """A stimulus as one version uses it."""
-
-    id: int
-    set: str
-    purpose: Purpose
-    dots: int
-    box: Box
-    expected: list[int]
-
-
-@dataclass(frozen=True, eq=False)
-class Design:
-    """A version's contents. `items` is keyed by stimulus id, in the definition's order."""
-
-    definition: Definition
-    items: dict[int, Item]
-
-
-def design_of(version: Version) -> Design:
-    """Cached: a version never changes."""
-    return _load_design(version.uid)
 
 
 def all_studies() -> Select[Study]:
@@ -237,17 +204,3 @@ def _unchanged_dots(study: Study, design: Design, new: Definition) -> dict[str, 
         if item.set in kept and item.id in rows:
             dots[item.set].append(as_points(rows[item.id]))
     return dots
-
-
-@lru_cache(maxsize=64)
-def _load_design(uid: str) -> Design:
-    stored = select(Version.definition, Version.stimuli).filter_by(uid=uid)
-    definition, stimuli = db.session.execute(stored).one()
-    items = {item.id: item for item in msgspec.convert(stimuli, list[Item])}
-    sets = [_shared_set(each) for each in definition["stimuli"]]
-    return Design(Definition.model_validate(definition | {"stimuli": sets}), items)
-
-
-def _shared_set(stored: dict[str, Any]) -> StimulusSet:
-    key = hashlib.sha256(msgspec.json.encode(stored)).digest()
-    return _loaded_sets.get(key) or _loaded_sets.setdefault(key, StimulusSet.model_validate(stored))

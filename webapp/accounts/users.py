@@ -8,11 +8,11 @@ from functools import cache
 from sqlalchemy import delete, or_, select, update
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from webapp import audit
 from webapp.storage import db
 from webapp.storage.models import AccountLink, ApiToken, Membership, Study, User, now
 from webapp.storage.models.accounts import SignIn
-from webapp.studies import lock
+from webapp.studies import audit
+from webapp.studies.lifecycle import lock
 
 LINK_DAYS = 7
 SESSION_DAYS = 14

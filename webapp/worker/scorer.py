@@ -1,17 +1,17 @@
-"""The loops that hand out jobs and keep scores current. A restart of either loses nothing."""
+"""The loop that keeps scores current, and tidies up. A restart loses nothing."""
 
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask import Flask
 from sqlalchemy import func, select
-from sqlalchemy.exc import OperationalError
 
-from webapp.deletion import abandoned_studies
-from webapp.jobs.queue import LANES, Queue, take_due_jobs
+from webapp.erasure.deletion import abandoned_studies
+from webapp.jobs.dispatching import repeat_forever
+from webapp.jobs.queue import LANES, take_due_jobs
 from webapp.jobs.requests import request_job
 from webapp.jobs.running import run_job
 from webapp.results.predictions import request_predictions
@@ -20,9 +20,9 @@ from webapp.storage import db
 from webapp.storage.marks import marked_at, renew_mark
 from webapp.storage.models import Participant, Study, Trial, now
 from webapp.storage.scrubbing import scrub
-from webapp.studies import all_studies, design_of
+from webapp.studies.designs import design_of
+from webapp.studies.lifecycle import all_studies
 
-DISPATCH_PAUSE_SECONDS = 0.1
 SCORE_PAUSE_SECONDS = 0.25
 SWEEP_SECONDS = 3
 SIGN_OF_LIFE_SECONDS = 20
@@ -31,22 +31,6 @@ SEEN, FAILED = "worker_seen", "scoring_failed"
 BATCH_PEOPLE, BATCH_DOTS, TURN_SECONDS = 200, 200_000, 0.5
 
 log = logging.getLogger(__name__)
-
-
-def hand_out_jobs(app: Flask) -> None:
-    queues = [Queue(app, priority) for priority in LANES]
-    next_recovery = 0.0
-
-    def one_pass() -> None:
-        nonlocal next_recovery
-        for queue in queues:
-            queue.dispatch()
-        if time.monotonic() >= next_recovery:
-            for queue in queues:
-                queue.recover()
-            next_recovery = time.monotonic() + SWEEP_SECONDS
-
-    _repeat(app, one_pass, DISPATCH_PAUSE_SECONDS)
 
 
 def keep_up(app: Flask) -> None:
@@ -68,14 +52,14 @@ def keep_up(app: Flask) -> None:
             next_scrub = time.monotonic() + SWEEP_SECONDS
             scrub()
 
-    _repeat(app, one_pass, SCORE_PAUSE_SECONDS)
+    repeat_forever(app, one_pass, SCORE_PAUSE_SECONDS)
 
 
 def sweep() -> bool:
     """Request missing predictions and give each study a turn. Return whether any was scored."""
     progressed = False
     if abandoned := abandoned_studies():
-        request_job("webapp.deletion:remove_abandoned", {}, stamp=str(abandoned[0]))
+        request_job("webapp.erasure.deletion:remove_abandoned", {}, stamp=str(abandoned[0]))
     for study in db.session.scalars(all_studies()).all():
         with _kept_apart():
             request_predictions(study)
@@ -100,17 +84,6 @@ def worker_is_alive() -> bool:
 
 def scoring_fails() -> bool:
     return now() - marked_at(FAILED) < SIGN_OF_LIFE_SECONDS
-
-
-def _repeat(app: Flask, one_pass: Callable[[], None], pause_seconds: float) -> None:
-    while True:
-        try:
-            with app.app_context():
-                one_pass()
-        except OperationalError as error:
-            log.error("the database is not available; trying again: %s", error.orig)
-            time.sleep(1)
-        time.sleep(pause_seconds)
 
 
 def _score_trials_after(trial_id: int) -> None:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from sqlalchemy import ColumnElement, and_, func, select
 
-from webapp.errors import Refusal
 from webapp.participation.plans import decode_plan, items_shown, latin_row_count
 from webapp.participation.status import status
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Kind, Participant, Study, Trial, Version
-from webapp.studies import Item, design_of
+from webapp.studies.designs import Item, design_of
 
 FULL = (403, "study_full", "This study has all the participants that it needs.")
 

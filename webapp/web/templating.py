@@ -6,8 +6,8 @@ from typing import Any
 
 from flask import Flask, request, url_for
 
-from webapp.access import can
 from webapp.storage.models import now
+from webapp.web.access import can
 
 
 def add_template_helpers(app: Flask) -> None:

@@ -3,7 +3,7 @@
 Words in braces are filled in. The keys in `MARKDOWN` are rendered as Markdown.
 """
 
-from webapp.participation.paper_texts import PAPER_TEXTS
+from webapp.definition.paper_texts import PAPER_TEXTS
 
 CONSENT = """\
 This study is about how people see patterns of dots. You will look at a series of patterns, and

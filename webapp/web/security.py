@@ -14,10 +14,10 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from limits.storage import MemoryStorage
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from webapp import accounts
-from webapp.access import View, ask_to_sign_in
-from webapp.errors import Refusal
+from webapp.accounts import users
+from webapp.refusals import Refusal
 from webapp.storage.models import User
+from webapp.web.access import View, ask_to_sign_in
 
 MAX_BODY_BYTES = 4 * 2**20
 HEADERS = {
@@ -64,7 +64,7 @@ class _Sessions(SecureCookieSessionInterface):
 def protect(app: Flask, proxies: int) -> None:
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
-        PERMANENT_SESSION_LIFETIME=timedelta(days=accounts.SESSION_DAYS),
+        PERMANENT_SESSION_LIFETIME=timedelta(days=users.SESSION_DAYS),
         SESSION_REFRESH_EACH_REQUEST=False,
         SESSION_COOKIE_NAME="dotlab",
         SESSION_COOKIE_SAMESITE="Lax",
@@ -78,7 +78,7 @@ def protect(app: Flask, proxies: int) -> None:
         )
     logins = LoginManager(app)
     logins.session_protection = None  # it would put a hash of the address in the cookie
-    logins.user_loader(lambda key: accounts.user_by_session(key, session.get("sign_in", "")))
+    logins.user_loader(lambda key: users.user_by_session(key, session.get("sign_in", "")))
     logins.request_loader(lambda _request: _token_user())
     limiter.init_app(app)
     csrf.init_app(app)
@@ -99,14 +99,14 @@ def accepts(max_bytes: int) -> Callable[[View], View]:
 def sign_in(user: User) -> None:
     sign_out()
     session.permanent = True
-    session["sign_in"] = accounts.start_session(user)
+    session["sign_in"] = users.start_session(user)
     login_user(user)
 
 
 def sign_out() -> None:
     """Ends this browser's session, in every copy of its cookie."""
     if "sign_in" in session:
-        accounts.end_session(session["sign_in"])
+        users.end_session(session["sign_in"])
     session.clear()
 
 
@@ -118,7 +118,7 @@ def bearer_token() -> str | None:
 def _token_user() -> User | None:
     token = bearer_token()
     g.by_token = True  # this is asked only where no cookie names a user
-    return accounts.user_by_api_token(token) if token else None
+    return users.user_by_api_token(token) if token else None
 
 
 def _guard() -> ResponseReturnValue | None:

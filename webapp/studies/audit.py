@@ -7,9 +7,9 @@ from flask import has_request_context
 from flask_login import current_user
 from sqlalchemy import select
 
-from webapp.redaction import Redactor
 from webapp.storage import db
 from webapp.storage.models import Event, Study
+from webapp.studies.redaction import Redactor
 
 
 def record(study: Study | None, action: str, detail: str = "", actor: str | None = None) -> None:

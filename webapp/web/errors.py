@@ -8,17 +8,10 @@ from sqlalchemy.exc import IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from webapp.refusals import Refusal
 from webapp.storage import db
 
 log = logging.getLogger(__name__)
-
-
-class Refusal(Exception):
-    """A request that is turned down. `code` is for programs, and `message` for people."""
-
-    def __init__(self, status: int, code: str, message: str) -> None:
-        super().__init__(message)
-        self.status, self.code, self.message = status, code, message
 
 
 def handle_errors(app: Flask) -> None:

@@ -10,10 +10,11 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import Select
 
-from webapp.errors import Refusal, wants_json
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Membership, Role, Study, User
-from webapp.studies import all_studies
+from webapp.studies.lifecycle import all_studies
+from webapp.web.errors import wants_json
 
 View = TypeVar("View", bound=Callable[..., Any])
 ROLES: tuple[Role, ...] = get_args(Role)

@@ -18,8 +18,7 @@ from tempfile import TemporaryFile
 from flask import current_app
 from flask_login import current_user
 
-from webapp.cli.storage import DATABASE_VARIABLE
-from webapp.errors import Refusal
+from webapp.refusals import Refusal
 
 # Each one keeps a thread of the web process, and participants need the others.
 MOST_AT_ONCE, MOST_FOR_ONE_USER = 4, 3
@@ -110,10 +109,10 @@ class Subcommand:
 
 def _environment() -> dict[str, str]:
     settings = current_app.config["DOTLAB"]
-    paths = [str(Path(__file__).resolve().parents[1]), os.environ.get("PYTHONPATH")]
+    paths = [str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH")]
     return os.environ | {
         "PYTHONPATH": os.pathsep.join(filter(None, paths)),
         "PYTHONUTF8": "1",
         "DOTLAB_DATA": "" if settings.database_url else str(settings.data.resolve()),
-        DATABASE_VARIABLE: settings.database_url or "",
+        "DOTLAB_DATABASE_URL": settings.database_url or "",
     }

@@ -1,9 +1,9 @@
 """Leaving a participant out of the results, reversibly. Callers commit."""
 
-from webapp import audit
-from webapp.participation.leaving import all_attempts
+from webapp.participation.finishing import all_attempts
 from webapp.storage.models import Participant
-from webapp.studies import mark_changed
+from webapp.studies import audit
+from webapp.studies.lifecycle import mark_changed
 
 MAX_REASON_LENGTH = 500
 

@@ -1,23 +1,21 @@
-"""Finishing a study, and withdrawing from it."""
+"""Finishing a study."""
 
 from typing import cast
 
 from sqlalchemy import select
 
-from webapp import audit
-from webapp.accounts import digest
+from webapp.accounts.users import digest
 from webapp.definition.people import Outcome, Recruitment
-from webapp.deletion import erase
-from webapp.errors import Refusal
 from webapp.jobs import request_job
 from webapp.participation import identity
 from webapp.participation.checks import passes_check
 from webapp.participation.drafts import drop_finished_drafts
 from webapp.participation.endings import Farewell, farewell
 from webapp.participation.questionnaire import unanswered
+from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Participant, Trial, now
-from webapp.studies import design_of
+from webapp.studies.designs import design_of
 
 
 def missing_trials(participant: Participant) -> list[int]:
@@ -53,17 +51,6 @@ def recruitment_of(participant: Participant) -> Recruitment:
     own = design_of(participant.version).definition.recruitment
     current = design_of(participant.study.version).definition.recruitment
     return current if current.service == own.service else own
-
-
-def withdraw(attempts: list[Participant], secret: str) -> None:
-    """All of one person's attempts. Repeating this changes nothing."""
-    if not identity.owns(attempts, secret):
-        raise Refusal(403, "wrong_secret", "That is not this participant's withdrawal secret.")
-    for participant in attempts:
-        if participant.withdrawn_at is None:
-            erase(participant)
-            audit.record(participant.study, "withdrew", actor=participant.pseudonym)
-    db.session.commit()
 
 
 def all_attempts(participant: Participant) -> list[Participant]:

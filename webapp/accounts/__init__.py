@@ -1,0 +1,1 @@
+"""Experimenters' accounts."""

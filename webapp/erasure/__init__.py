@@ -1,0 +1,1 @@
+"""Withdrawal and deletion, which reach into every layer below."""

@@ -1,0 +1,1 @@
+"""Stored studies: their versions, states and logs."""

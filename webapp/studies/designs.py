@@ -1,0 +1,61 @@
+"""What a stored version holds, ready for use."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+from weakref import WeakValueDictionary
+
+import msgspec
+from sqlalchemy import select
+
+from webapp.definition import Definition
+from webapp.definition.patterns import Box
+from webapp.definition.stimuli import StimulusSet
+from webapp.storage import db
+from webapp.storage.models import (
+    Purpose,
+    Version,
+)
+
+# Given dots take far more memory than all else in a definition, so versions share their sets.
+_loaded_sets: WeakValueDictionary[bytes, StimulusSet] = WeakValueDictionary()
+
+
+@dataclass(frozen=True)
+class Item:
+    """A stimulus as one version uses it."""
+
+    id: int
+    set: str
+    purpose: Purpose
+    dots: int
+    box: Box
+    expected: list[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A version's contents. `items` is keyed by stimulus id, in the definition's order."""
+
+    definition: Definition
+    items: dict[int, Item]
+
+
+def design_of(version: Version) -> Design:
+    """Cached: a version never changes."""
+    return _load_design(version.uid)
+
+
+@lru_cache(maxsize=64)
+def _load_design(uid: str) -> Design:
+    stored = select(Version.definition, Version.stimuli).filter_by(uid=uid)
+    definition, stimuli = db.session.execute(stored).one()
+    items = {item.id: item for item in msgspec.convert(stimuli, list[Item])}
+    sets = [_shared_set(each) for each in definition["stimuli"]]
+    return Design(Definition.model_validate(definition | {"stimuli": sets}), items)
+
+
+def _shared_set(stored: dict[str, Any]) -> StimulusSet:
+    key = hashlib.sha256(msgspec.json.encode(stored)).digest()
+    return _loaded_sets.get(key) or _loaded_sets.setdefault(key, StimulusSet.model_validate(stored))

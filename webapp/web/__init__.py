@@ -1,0 +1,1 @@
+"""What every page shares: access rules, protections, errors, filters and template helpers."""
