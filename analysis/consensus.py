@@ -1,7 +1,6 @@
 """What people's answers to one pattern have in common."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.dataset import Answers
 from analysis.pairs import (
@@ -14,7 +13,7 @@ from analysis.pairs import (
 )
 from analysis.panel import TIE_DECIMALS
 from analysis.scores import total_ari
-from grouping import ROLES, canonical
+from grouping import canonical
 from grouping.labels import Labels
 from grouping.rand_index import adjusted
 
@@ -71,17 +70,6 @@ def _blends(labels: Labels) -> Labels:
 
     tree = linkage(1 - co_grouping(labels)[np.triu_indices(labels.shape[1], 1)], "average")
     return canonical([fcluster(tree, height, "distance") for height in BLEND_CUTS])
-
-
-def role_votes(roles: NDArray[np.int32]) -> Indices:
-    """(n, roles): how often each dot was given each role."""
-    return np.stack([(roles == role).sum(axis=0) for role in range(len(ROLES))], axis=1)
-
-
-def consensus_roles(roles: NDArray[np.int32]) -> NDArray[np.int8]:
-    """(n,): each dot's commonest role. A tie goes to the earlier one in `ROLES`."""
-    commonest: NDArray[np.int8] = role_votes(roles).argmax(axis=1).astype(np.int8)
-    return commonest
 
 
 def judgment_agreement(answers: Answers) -> Floats:

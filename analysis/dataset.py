@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grouping import Options, Prediction
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 # By pattern name, then by model: its prediction, or the reason why it was skipped.
 Predictions = Mapping[str, Mapping[str, Prediction | str]]
@@ -31,18 +31,18 @@ class Answers:
 
 
 @dataclass(frozen=True, eq=False)
-class Pattern:
-    """One stimulus of n dots, with its answers sorted by person, then presentation.
+class Pattern(Stimulus):
+    """A stimulus with its answers by task, sorted by person, then presentation.
 
-    `groupings.values` is (m, n) canonical labels, `counts.values` (m,) numbers of groups, and
-    `roles.values` (m, n) indices into `grouping.ROLES`.
+    A task that nobody did here is left out.
     """
 
-    name: str
-    points: Points
-    groupings: Answers
-    counts: Answers
-    roles: Answers
+    answers: Mapping[str, Answers] = field(default_factory=dict)
+
+    @property
+    def groupings(self) -> Answers:
+        """Its `values` are (m, n) canonical labels."""
+        return self.answers.get("lasso") or Answers.none(len(self.points))
 
 
 @dataclass(frozen=True, eq=False)

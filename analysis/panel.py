@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 
 from analysis.dataset import Answers
 from analysis.pairs import Floats, Indices, blocks, unique_rows
-from analysis.scores import COUNT_SCORES, ROLE_SCORES, SCORES, ari, total_ari
-from grouping import ROLES
+from analysis.scores import SCORES, ari, total_ari
 
 PANEL = "panel"
 # Sums of indices that agree to this many decimals are tied.
@@ -41,24 +40,6 @@ def panel_scores(answers: Answers) -> Floats:
     return scores
 
 
-def panel_count_scores(answers: Answers) -> Floats:
-    """(m, 2) `COUNT_SCORES` of the others' commonest answer, averaged over tied answers."""
-    if len(_people(answers)[1]) < 2:
-        return np.full((len(answers), len(COUNT_SCORES)), np.nan)
-    errors = np.abs(answers.values[:, None] - np.unique(answers.values))
-    guesses = _commonest_of_others(errors == 0, answers)
-    return np.column_stack([(guesses * (errors == 0)).sum(axis=1), (guesses * errors).sum(axis=1)])
-
-
-def panel_role_scores(answers: Answers) -> Floats:
-    """(m, 1) `ROLE_SCORES` of the others' commonest role for each dot, averaged over ties."""
-    if len(_people(answers)[1]) < 2:
-        return np.full((len(answers), len(ROLE_SCORES)), np.nan)
-    marked = answers.values[:, :, None] == np.arange(len(ROLES))
-    matched: Floats = (_commonest_of_others(marked, answers) * marked).sum(axis=2).mean(axis=1)
-    return matched[:, None]
-
-
 def _people(answers: Answers) -> tuple[Indices, Indices]:
     """Each answer's person, numbered from 0, and each person's number of answers."""
     return np.unique(answers.person, return_inverse=True, return_counts=True)[1:]
@@ -80,9 +61,11 @@ def _shortlist(counts: Indices, totals: Floats, limit: int, repeats: int) -> Ind
     return np.flatnonzero((counts > counts[edge]) | close)
 
 
-def _commonest_of_others(choices: NDArray[np.bool_], answers: Answers) -> Floats:
+def commonest_of_others(choices: NDArray[np.bool_], answers: Answers) -> Floats:
     """For (m, ..., options) choices, equal weights on the options that others chose most."""
-    person, _ = _people(answers)
+    person, repeats = _people(answers)
+    if len(repeats) < 2:
+        return np.full(choices.shape, np.nan)
     votes = choices.sum(axis=0) - _sums(choices, person)
     winners = votes == votes.max(axis=-1, keepdims=True)
     weights: Floats = (winners / winners.sum(axis=-1, keepdims=True))[person]

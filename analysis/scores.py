@@ -21,10 +21,6 @@ from grouping.labels import Labels
 from grouping.rand_index import adjusted
 
 SCORES = ("exact_match", "best_ari", "single_ari")
-# Against the number of groups in the single guess: equal to it, and the absolute difference.
-COUNT_SCORES = ("count_match", "count_error")
-# The share of dots that were given the predicted role.
-ROLE_SCORES = ("role_match",)
 
 
 def ari(a: ArrayLike, b: ArrayLike) -> Floats:
@@ -58,19 +54,17 @@ def total_ari(ours: Labels, theirs: Labels, weights: ArrayLike) -> Floats:
 
 
 class Scorer:
-    """Scores judgments of one pattern against its predictions. Build it once, and reuse it.
-
-    Each method returns (m, models, scores), with NaN for a model that predicts nothing.
-    """
+    """Scores groupings of one pattern against its predictions. Build it once, and reuse it."""
 
     def __init__(self, predictions: Sequence[Prediction | None]) -> None:
-        self._model_count = len(predictions)
+        self.predictions = predictions
         self._present = [index for index, each in enumerate(predictions) if each is not None]
         self._predictions = [each for each in predictions if each is not None]
 
     def groupings(self, labels: ArrayLike) -> Floats:
+        """(m, models, `SCORES`), with NaN for a model that predicts nothing."""
         judged = canonical(labels)
-        scores = self._blank(len(judged), SCORES)
+        scores = np.full((len(judged), len(self.predictions), len(SCORES)), np.nan)
         if not self._predictions or not len(judged):
             return scores
         rows: slice | NDArray[np.intp] = slice(None)
@@ -81,24 +75,6 @@ class Scorer:
             closest, single = self._candidates.indices(judged[block])
             scores[block, self._present] = np.array([closest == 1, closest, single]).T
         return scores[rows]
-
-    def counts(self, counts: ArrayLike) -> Floats:
-        given = np.asarray(counts)
-        scores = self._blank(len(given), COUNT_SCORES)
-        errors = np.abs(given[:, None] - np.array([each.best.max() for each in self._predictions]))
-        scores[:, self._present] = np.stack([errors == 0, errors], axis=2)
-        return scores
-
-    def roles(self, roles: ArrayLike) -> Floats:
-        given = np.asarray(roles)
-        scores = self._blank(len(given), ROLE_SCORES)
-        for index, prediction in zip(self._present, self._predictions, strict=True):
-            if prediction.roles is not None:
-                scores[:, index, 0] = (given == prediction.roles).mean(axis=1)
-        return scores
-
-    def _blank(self, count: int, names: Sequence[str]) -> Floats:
-        return np.full((count, self._model_count, len(names)), np.nan)
 
     @cached_property
     def _candidates(self) -> "_Pooled | _Separate":

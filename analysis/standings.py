@@ -14,8 +14,6 @@ from analysis.statistics.bootstrap import RESAMPLES, Bootstrap, Estimate
 from analysis.statistics.significance import holm
 from grouping.code.variants import VARIANTS
 
-LOWER_IS_BETTER = ("count_error",)
-
 
 class Standings:
     """Models are given by their place in `scored.models`."""
@@ -25,15 +23,14 @@ class Standings:
         self.panel = len(scored.models) - 1
         self.bootstrap = Bootstrap(scored.person, scored.pattern, rng)
         drawn = self.bootstrap.estimate(scored.values)
-        self.estimate = Estimate(scored.means, drawn.draws, drawn.units)
+        self.estimate = Estimate(scored.board.means, drawn.draws, drawn.units)
         self._restricted: dict[bytes, Estimate] = {}
 
-    def ranked(self, score: int = 0) -> list[int]:
-        """The models that were scored, best first. Those with fewer judgments come after all."""
-        signs = [1 if name in LOWER_IS_BETTER else -1 for name in self.scored.task.scores]
-        merits = (self.scored.means * signs).round(12).T
-        order = np.lexsort((*merits[::-1], merits[score], -self.scored.judgments))
-        return [m for m in order.tolist() if m != self.panel and self.scored.judgments[m]]
+    def ranked(self, score: str | None = None) -> list[int]:
+        return self.scored.board.ranked(score)
+
+    def of(self, model: int | list[int], score: str) -> Estimate:
+        return self.estimate[model, self.scored.place(score)]
 
     @cached_property
     def leader(self) -> int | None:
@@ -42,8 +39,7 @@ class Standings:
     @cached_property
     def featured(self) -> list[int]:
         """The ranked models, with the 48 variants stood for by those that lead on some score."""
-        scores = range(len(self.scored.task.scores))
-        best = {next((m for m in self.ranked(s) if self.names[m] in VARIANTS), -1) for s in scores}
+        best = set(map(self.scored.board.best_variant, self.scored.task.score_names))
         return [m for m in self.ranked() if m in best or self.names[m] not in VARIANTS]
 
     @property
@@ -53,8 +49,8 @@ class Standings:
 
     def table(self, models: list[int]) -> pd.DataFrame:
         columns: dict[str, object] = {"model": [self.names[model] for model in models]}
-        for place, score in enumerate(self.scored.task.scores):
-            columns |= self.estimate[models, place].columns(score)
+        for score in self.scored.task.score_names:
+            columns |= self.of(models, score).columns(score)
         return pd.DataFrame(columns | {"judgments": self.scored.judgments[models]})
 
     @cached_property
@@ -71,7 +67,7 @@ class Standings:
             by_coverage[shared.tobytes()].append((first, second))
         parts = [
             self._compare(np.array(each[block]), score)
-            for score in range(len(self.scored.task.scores))
+            for score in self.scored.task.score_names
             for each in by_coverage.values()
             for block in blocks(len(each), 4 * RESAMPLES)
         ]
@@ -92,7 +88,7 @@ class Standings:
         )
         return pd.concat([table[table.model == name], turned]).set_index("other")
 
-    def difference(self, first: Indices, second: Indices, score: int) -> Estimate:
+    def difference(self, first: Indices, second: Indices, score: str) -> Estimate:
         """For pairs of models that all share the same patterns, on those patterns."""
         covered, estimate = self.scored.covered, self.estimate
         shared = covered[:, first[0]] & covered[:, second[0]]
@@ -101,18 +97,20 @@ class Standings:
                 drawn = self.bootstrap.estimate(self.scored.values, shared[self.scored.pattern])
                 self._restricted[shared.tobytes()] = drawn
             estimate = self._restricted[shared.tobytes()]
-        return estimate[first, score] - estimate[second, score]
+        place = self.scored.place(score)
+        return estimate[first, place] - estimate[second, place]
 
-    def _compare(self, pairs: Indices, score: int) -> pd.DataFrame:
+    def _compare(self, pairs: Indices, score: str) -> pd.DataFrame:
         scored, (first, second) = self.scored, pairs.T
         difference = self.difference(first, second, score)
-        kinds = pd.factorize(pd.Series([m.tobytes() for m in scored.sums[:, :, score].T]))[0]
+        by_model = scored.sums[:, :, scored.place(score)].T
+        kinds = pd.factorize(pd.Series([each.tobytes() for each in by_model]))[0]
         low, high = np.sort(kinds[pairs], axis=1).T
         return pd.DataFrame(
             {
                 "model": np.take(self.names, first),
                 "other": np.take(self.names, second),
-                "score": scored.task.scores[score],
+                "score": score,
                 "judgments": scored.sizes @ scored.covered[:, pairs[0]].all(axis=1),
                 **difference.columns("difference"),
                 "p": difference.p_value(),

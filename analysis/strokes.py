@@ -1,9 +1,12 @@
-"""Signs that a lasso stroke was not a careful hand's. A stroke is (k, 3): x, y and ms."""
+"""Simulated strokes, and signs of a careless hand. A stroke is (k, 3): x, y and ms."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from grouping.points import Points
+
 # One loop travels about 0.8 of its bounding box's perimeter, and a double loop 1.6.
+STROKE_POINTS = 48
 SCRIBBLE_LAPS = 2.5
 FEWEST_POINTS = 8
 
@@ -22,3 +25,20 @@ def is_mechanical(stroke: NDArray[np.float64]) -> bool:
     lengths = np.hypot(steps[:, 0], steps[:, 1])
     low, middle, high = np.sort(lengths)[[len(lengths) // 4, len(lengths) // 2, -len(lengths) // 4]]
     return bool(middle > 0 and high - low < 0.02 * middle and np.ptp(steps[:, 2]) <= 1)
+
+
+def loop_around(
+    dots: Points, margin: float, start_ms: int, rng: np.random.Generator
+) -> list[list[float]]:
+    """A wobbly path around the dots' convex hull, as [x, y, ms]."""
+    turn = np.linspace(0, 2 * np.pi, STROKE_POINTS) + rng.uniform(0, 2 * np.pi)
+    outward = np.column_stack([np.cos(turn), np.sin(turn)])
+    wobble = 1 + 0.25 * np.sin(3 * turn + rng.uniform(0, 2 * np.pi))
+    path = dots[(dots @ outward.T).argmax(axis=0)] + (margin * wobble)[:, None] * outward
+    pauses = rng.uniform(8, 16, STROKE_POINTS)
+    pauses[1:] += 4 * np.hypot(*np.diff(path, axis=0).T) / margin
+    places = max(3, 2 - int(np.floor(np.log10(margin))))
+    stroke: list[list[float]] = np.column_stack(
+        [path.round(places), start_ms + pauses.cumsum().round()]
+    ).tolist()
+    return stroke

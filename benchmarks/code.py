@@ -8,10 +8,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import grouping
-from benchmarks.code_accuracy import level_set, paper_patterns
 from benchmarks.code_peers import by_bisection, by_max_tree
 from grouping.code.variants import VARIANTS
 from grouping.patterns.scatter import scatter
+from tests.support.code_measures import level_set, paper_patterns
 
 GRID = (80, 80)
 

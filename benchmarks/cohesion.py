@@ -9,8 +9,7 @@ from threadpoolctl import threadpool_limits
 
 import grouping
 from analysis.files.datasets import read_dataset
-from analysis.planning.fitting import fit
-from analysis.planning.summary import cohesion_scores
+from analysis.fitting import fit, model_scores
 from benchmarks.code import GRID, timed
 from benchmarks.code_peers import by_bisection, by_max_tree
 from grouping.patterns.scatter import scatter
@@ -40,11 +39,11 @@ def time_predictions():
 
 def time_fit(dataset):
     start = time.process_time()
-    fitted = fit(dataset, from_scratch=True)
+    fitted = fit("cohesion", dataset, from_scratch=True)
     seconds = time.process_time() - start
-    print(f"\nFitting {fitted.judgments:,} judgments, with all ten folds: {seconds:.0f} s")
+    print(f"\nFitting {fitted.weights['fitted_to']}, with all ten folds: {seconds:.0f} s")
     for name, weights in (("this fit", fitted.weights), ("shipped", None)):
-        scores = cohesion_scores(fitted.patterns, weights)
+        scores = model_scores("cohesion", fitted.dataset, weights)
         print(f"Cross-validated, {name}:", *(f"{key} {mean:.3f}" for key, mean in scores.items()))
 
 

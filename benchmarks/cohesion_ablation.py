@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from analysis.planning.fitting import fit
-from analysis.planning.likelihood import Judged
-from analysis.planning.summary import cohesion_scores
+from analysis.fitting import fit, model_scores
 from benchmarks.cohesion import read_people
 from grouping.cohesion.cues import CUES
-from grouping.cohesion.weights import weights_for
+from grouping.cohesion.likelihood import Judged
+from grouping.cohesion.weights import Weights, shipped
+from grouping.fitting import Judgments, unseen_by
 
 LEFT_OUT = [
     (),
@@ -22,18 +22,25 @@ LEFT_OUT = [
 ]
 
 
+def values_for(pattern, weights):
+    return Weights.from_mapping(unseen_by(pattern.points, weights)).values
+
+
 def ablate(dataset, folds):
-    judged = [Judged(pattern) for pattern in dataset.patterns]
+    judged = {
+        p: Judged(Judgments(p.points, p.groupings.values, p.groupings.person))
+        for p in dataset.patterns
+    }
     # One lattice a pattern for all rows, so that their likelihoods cover the same judgments.
-    evidence = {p.fingerprint: p.evidence(weights_for(p.fingerprint).values) for p in judged}
+    evidence = {p: each.evidence(values_for(p, shipped())) for p, each in judged.items()}
     print("| Without | exact_match | best_ari | single_ari | Log likelihood |\n" + "|---" * 5 + "|")
     for without in LEFT_OUT:
-        weights = fit(dataset, folds, from_scratch=True, without=without).weights
+        weights = fit("cohesion", dataset, folds, from_scratch=True, without=without).weights
         logs = [
-            found.explain(weights_for(mark, weights).values).log_likelihoods
-            for mark, found in evidence.items()
+            found.explain(values_for(pattern, weights)).log_likelihoods
+            for pattern, found in evidence.items()
         ]
-        figures = [*cohesion_scores(dataset.patterns, weights).values(), np.hstack(logs).mean()]
+        figures = [*model_scores("cohesion", dataset, weights).values(), np.hstack(logs).mean()]
         cells = [", ".join(without) or "nothing", *(f"{figure:.3f}" for figure in figures)]
         print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -3,10 +3,11 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from analysis.planning.fitting import SPREADS, fit
+from analysis.fitting import fit, model_scores
 from analysis.planning.simulation import simulated_dataset
-from analysis.planning.summary import cohesion_scores
+from grouping import Options
 from grouping.cohesion.cues import NAMES
+from grouping.cohesion.fitter import SPREADS
 from grouping.cohesion.weights import Weights, shipped
 from grouping.patterns.scatter import scatter
 
@@ -21,18 +22,19 @@ def recover(stray_shift, rng):
     values[NAMES.index("stray"), 0] += stray_shift
     truth, people = Weights(values, 0.8).to_mapping(), rng.standard_normal(PEOPLE)
     patterns = [scatter(size, rng, integer=True) for size in range(6, 21, 2) for _ in range(8)]
-    dataset = simulated_dataset(patterns, people, rng, truth)
-    fitted = fit(dataset, folds=4)
+    dataset = simulated_dataset(patterns, people, rng, Options(None, {"cohesion": truth}))
+    fitted = fit("cohesion", dataset, folds=4)
     found = Weights.from_mapping(fitted.weights).values
     margins = np.array(list(fitted.weights["margins"].values()))
     strays = np.hstack([p.groupings.values.ravel() == 0 for p in dataset.patterns]).mean()
-    matches = [cohesion_scores(dataset.patterns, w) for w in (None, fitted.weights, truth)]
+    matches = [model_scores("cohesion", dataset, w) for w in (None, fitted.weights, truth)]
+    preferences = [each["coarseness"] for each in fitted.full.people.values()]
     return [
         f"{strays:.0%}",
         f"{np.corrcoef(values[:, 0], found[:, 0])[0, 1]:.2f}",
         f"{np.corrcoef((values - start)[:, 0], (found - start)[:, 0])[0, 1]:.2f}",
         f"{np.mean(abs(found - values) <= margins):.0%}",
-        f"{np.corrcoef(people, fitted.preferences.means)[0, 1]:.2f}",
+        f"{np.corrcoef(people, preferences)[0, 1]:.2f}",
         ", ".join(f"{scores['exact_match']:.2f}" for scores in matches),
     ]
 

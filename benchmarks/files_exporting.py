@@ -46,7 +46,9 @@ def fill(data, people, rng):
         pool = {n: [random_trial(n, rng) for _ in range(DISTINCT_ANSWERS)] for n in sizes}
         for number in range(1, people + 1):
             plan = make_plan(design, items, 0, rng)
-            person = Participant(study=study, version=study.version, kind="real", number=number)
+            person = Participant(
+                study=study, version=study.version, kind="real", number=number, task="lasso"
+            )
             person.pseudonym, person.trial_count = f"p{number:04}", len(plan)
             person.plan = encode_plan(plan)
             db.session.add(person)

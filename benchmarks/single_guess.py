@@ -8,9 +8,9 @@ from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score, silho
 
 import grouping
 from analysis.scores import ari
-from benchmarks.voronoi_accuracy import patterns_in
 from grouping.code.variants import VARIANTS
 from grouping.hierarchy import elbow_among
+from tests.support.voronoi_measures import patterns_in
 
 # The models that have no single guess of their own.
 MODELS = [*VARIANTS, "distance", "marr", "kmeans", "ward", "average"]

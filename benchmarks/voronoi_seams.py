@@ -10,10 +10,10 @@ from unittest.mock import patch
 import numpy as np
 
 from analysis.scores import ari
-from benchmarks.voronoi_accuracy import patterns_in
-from benchmarks.voronoi_patterns import FAMILIES
 from grouping.voronoi import seams
 from grouping.voronoi.organisation import organise, with_seams
+from tests.support.voronoi_measures import patterns_in
+from tests.support.voronoi_patterns import FAMILIES
 
 CONTRAST = [
     "RADIUS_SHARE",

@@ -6,12 +6,16 @@ from grouping.provenance import Provenance
 from grouping.registry import (
     Model,
     Options,
+    check_parameters,
+    fittable,
     model,
     names,
+    parameters_from,
     predict,
     predict_each,
     predict_many,
     prediction_key,
+    run_models,
 )
 
 __all__ = [
@@ -22,10 +26,14 @@ __all__ = [
     "Prediction",
     "Provenance",
     "canonical",
+    "check_parameters",
+    "fittable",
     "model",
     "names",
+    "parameters_from",
     "predict",
     "predict_each",
     "predict_many",
     "prediction_key",
+    "run_models",
 ]

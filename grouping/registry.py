@@ -27,10 +27,20 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Options:
-    """`grid` samples CODE's surface at integer points; `weights` replaces cohesion's own."""
+    """`grid` samples CODE's surface at integer points. `parameters` are fitted ones, by model."""
 
     grid: tuple[int, int] | None = None
-    weights: Mapping[str, Any] | None = None
+    parameters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    @property
+    def weights(self) -> Mapping[str, Any] | None:
+        """For a runner, which is given only its own model's parameters: those, or None."""
+        return next(iter(self.parameters.values()), None)
+
+    def for_model(self, name: str) -> "Options":
+        """Only what changes this model's predictions."""
+        grid = self.grid if "grid" in model(name).options else None
+        return Options(grid, {name: self.parameters[name]} if name in self.parameters else {})
 
 
 Runner = Callable[[Sequence[str], Points, Options], Mapping[str, Prediction]]
@@ -41,9 +51,10 @@ class Model:
     """A model's entry in the registry.
 
     `runner` is a `Runner`, or its "module:function" path so that listing models stays quick.
-    Models with the same runner are passed to it together, to share work. `options` names the
-    fields of `Options` that change the result. Raise `version` whenever predictions change:
-    stored ones are then computed again.
+    Models with the same runner are passed to it together, to share work. `options` has "grid"
+    and "weights" if they change the result. Raise `version` whenever predictions change:
+    stored ones are then computed again. `fitter` is a subclass of `grouping.fitting.Fitter`, or its
+    path. A runner raises ValueError if it is given `weights` that it cannot use.
     """
 
     name: str
@@ -53,6 +64,13 @@ class Model:
     max_dots: int = 5_000
     options: tuple[str, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
+    fitter: str | type | None = None
+    # The path of a function that gives the weights that it comes with, for the Fit page.
+    shipped: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.fitter and "weights" not in self.options:
+            object.__setattr__(self, "options", (*self.options, "weights"))
 
 
 @cache
@@ -99,16 +117,50 @@ def predict_many(
     weights: Mapping[str, Any] | None = None,
 ) -> dict[str, Prediction]:
     """Run several models on (n, 2) points, sharing work. Bad input raises ValueError."""
-    wanted, dots = list(names), as_points(points)
-    options = Options(_checked_grid(grid), weights)
-    for name in wanted:
+    wanted = list(names)
+    parameters = {} if weights is None else parameters_from(weights, wanted)
+    return run_models(wanted, points, Options(_checked_grid(grid), parameters))
+
+
+def run_models(names: Sequence[str], points: ArrayLike, options: Options) -> dict[str, Prediction]:
+    """Like `predict_many`. A model never gets parameters that were fitted to these points."""
+    dots = as_points(points)
+    for name in names:
         if reason := _too_large(name, len(dots)):
             raise ValueError(reason)
     found: dict[str, Prediction] = {}
-    for runner, batch in _batches(wanted).items():
+    for (runner, fitted), batch in _batches(names, options).items():
+        own = {}
+        if fitted:
+            from grouping.fitting import unseen_by  # it loads Numba, which listing models must not
+
+            own = {fitted: unseen_by(dots, options.parameters[fitted])}
         run = resolve_name(runner) if isinstance(runner, str) else runner
-        found.update(run(batch, dots, options))
-    return {name: found[name] for name in wanted}
+        found.update(run(batch, dots, Options(options.grid, own)))
+    return {name: found[name] for name in names}
+
+
+def parameters_from(weights: Mapping[str, Any], wanted: Sequence[str]) -> dict[str, Any]:
+    """A weights file's contents, under the model that it names or else the first that takes any."""
+    takers = [name for name in wanted if "weights" in model(name).options]
+    named = weights.get("model") if isinstance(weights, Mapping) else None
+    if named is not None and takers and named not in takers:
+        raise ValueError(f"these weights were fitted for {named!r}, not for {takers[0]!r}")
+    return {named or takers[0]: weights} if takers else {}
+
+
+def check_parameters(parameters: Mapping[str, Mapping[str, Any]]) -> None:
+    """Have each model try its own, and raise ValueError if it cannot use them."""
+    for name in parameters:
+        try:
+            run_models([name], [(0, 0), (1, 0), (5, 5)], Options(None, parameters))
+        except (KeyError, TypeError) as error:
+            raise ValueError(f"{name} cannot use these weights: {error!r}") from None
+
+
+def fittable() -> list[str]:
+    """The names of the models that can be fitted, the usual one first."""
+    return [name for name in names() if model(name).fitter]
 
 
 def predict_each(
@@ -119,11 +171,11 @@ def predict_each(
     found: dict[str, Prediction | str] = {
         name: reason for name in wanted if (reason := _too_large(name, len(dots)))
     }
-    pending = list(_batches(name for name in wanted if name not in found).values())
+    pending = list(_batches([name for name in wanted if name not in found], options).values())
     while pending:
         batch = pending.pop()
         try:
-            found.update(predict_many(batch, dots, options.grid, options.weights))
+            found.update(run_models(batch, dots, options))
         except MemoryError:
             raise  # a passing condition, not a fact about the model
         except Exception as error:
@@ -140,7 +192,8 @@ def predict_each(
 def prediction_key(name: str, points: Points, options: Options) -> str:
     """A digest of everything that decides a prediction."""
     entry = model(name)
-    settings = [name, entry.version, *(getattr(options, option) for option in entry.options)]
+    own = options.for_model(name) if entry.options else options
+    settings = [name, entry.version, *(getattr(own, option) for option in entry.options)]
     described = json.dumps(settings, sort_keys=True).encode()
     return hashlib.sha256(described + points.astype("<f8").tobytes()).hexdigest()[:40]
 
@@ -152,10 +205,11 @@ def _too_large(name: str, dot_count: int) -> str | None:
     return None
 
 
-def _batches(names: Iterable[str]) -> dict[str | Runner, list[str]]:
-    batches: dict[str | Runner, list[str]] = defaultdict(list)
+def _batches(names: Iterable[str], options: Options) -> dict[tuple[str | Runner, str], list[str]]:
+    """By runner and, for a model with parameters of its own, by its name."""
+    batches = defaultdict(list)
     for name in dict.fromkeys(names):
-        batches[model(name).runner].append(name)
+        batches[model(name).runner, name if name in options.parameters else ""].append(name)
     return batches
 
 

@@ -14,16 +14,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REFERENCE_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+NO_DATA = "the reference data sets are not beside this clone"
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+    parser.addoption("--no-skips", action="store_true", help="fail a test that lacks a program")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("no_skips"):
+    # A user's clone has no reference data, and that is no fault.
+    if report.skipped and item.config.getoption("no_skips") and NO_DATA not in report.longrepr[2]:
         report.outcome, report.longrepr = "failed", f"{report.longrepr[2]} (--no-skips)"
     return report
 
@@ -32,5 +34,5 @@ def pytest_runtest_makereport(item):
 def reference_data():
     """The folder with `people/` and `classic/`, which may not be redistributed."""
     if not REFERENCE_DATA.is_dir():
-        pytest.skip("the reference data sets are not beside this clone")
+        pytest.skip(NO_DATA)
     return REFERENCE_DATA

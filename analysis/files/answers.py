@@ -1,7 +1,6 @@
-"""Tables of answers, checked against their stimuli: groupings, counts and roles."""
+"""Tables of answers, checked against their stimuli."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +12,12 @@ from analysis.files.points import Stimuli
 from analysis.files.sources import MAX_ROWS, Notify
 from analysis.files.strays import FEWEST_TO_DOUBT, Strays, group_numbers
 from analysis.files.tables import Source, Table, TableFile
-from grouping import ROLES, canonical
+from analysis.tasks import Task, tasks
+from grouping import canonical
 
-Kind = Literal["groupings", "counts", "roles"]
 Integers = NDArray[np.int32]
 
-MAX_COUNT = 9_999
-_SHAPES: dict[Kind, tuple[str, ...]] = {
-    "groupings": ("participant", "stimulus", "dot", "group"),
-    "roles": ("participant", "stimulus", "dot", "role"),
-    "counts": ("participant", "stimulus", "count"),
-}
+MAX_VALUE = 9_999
 _OPTIONAL = ("presentation", "condition")
 # A booklet's blank table has this, to help the typist.
 _FOR_TYPING = "figure"
@@ -34,7 +28,7 @@ class AnswerFile:
     """Answers by stimulus. Their `person` indexes `people`, which is sorted."""
 
     name: str
-    kind: Kind
+    task: Task
     people: list[str]
     conditions: dict[str, str]
     answers: dict[str, Answers]
@@ -78,44 +72,49 @@ class _Keys:
         return np.full(len(self.table), lowest, np.int32)
 
 
+def answer_columns(task: Task) -> tuple[str, ...]:
+    return ("dot", task.column) if task.per_dot else (task.column,)
+
+
 def read_answers(source: Source, stimuli: Stimuli, strays: Strays, notify: Notify) -> AnswerFile:
     """The table's columns tell which task was done."""
-    file = TableFile(source, *_SHAPES.values(), notify=notify)
-    kind = next(kind for kind, shape in _SHAPES.items() if set(shape) <= set(file.names))
-    table = file.read([*_SHAPES[kind], *_OPTIONAL])
+    shapes = {task: ("participant", "stimulus", *answer_columns(task)) for task in tasks()}
+    file = TableFile(source, *shapes.values(), notify=notify)
+    fitting = [task for task, shape in shapes.items() if set(shape) <= set(file.names)]
+    task = max(fitting, key=lambda each: len(shapes[each]))
+    table = file.read([*shapes[task], *_OPTIONAL])
     file.mention_unused([*table.columns, _FOR_TYPING])
     keys = _Keys(table)
     for code, name in enumerate(keys.shown.values):
         if name not in stimuli.points:
             row = (keys.shown.codes == code).argmax()
             table.fail(row, f"stimulus {name!r} is not among the stimuli")
-    first = 0 if kind == "counts" else stimuli.first_dot
-    widths = [1 if kind == "counts" else len(stimuli.points[name]) for name in keys.shown.values]
+    first = stimuli.first_dot if task.per_dot else 0
+    widths = [len(stimuli.points[name]) if task.per_dot else 1 for name in keys.shown.values]
     _check_dots(keys, first, np.array(widths, np.int32))
-    if kind == "groupings" and strays.missing_rows:
+    if task.is_grouping and strays.missing_rows:
         _check_first_dot(keys, first)
     else:
-        _check_whole(keys, first, np.array(widths, np.int32), kind)
-    answers = _by_stimulus(keys, kind, _values(keys, kind, strays), first, widths)
+        _check_whole(keys, first, np.array(widths, np.int32), task)
+    answers = _by_stimulus(keys, task, _values(keys, task, strays), first, widths)
     conditions = read_conditions(table, keys.people, keys.answer)
-    return AnswerFile(table.name, kind, keys.people.values, conditions, answers)
+    return AnswerFile(table.name, task, keys.people.values, conditions, answers)
 
 
-def _values(keys: _Keys, kind: Kind, strays: Strays) -> Integers:
+def _values(keys: _Keys, task: Task, strays: Strays) -> Integers:
     table = keys.table
-    if kind == "groupings":
+    if task.is_grouping:
         return group_numbers(table, keys.answer, strays)
-    if kind == "counts":
-        return table.integers("count", highest=MAX_COUNT)
-    table.refuse(
-        "role", lambda text: text.lower() not in ROLES, f"is not one of {', '.join(ROLES)}"
-    )
-    roles = table.names("role")
-    return np.array([ROLES.index(each.lower()) for each in roles.values], np.int32)[roles.codes]
+    if not (words := list(task.legend)):
+        return table.integers(task.column, highest=MAX_VALUE)
+    cause = f"is not one of {', '.join(words)}"
+    table.refuse(task.column, lambda text: text.lower() not in words, cause)
+    given = table.names(task.column)
+    return np.array([words.index(each.lower()) for each in given.values], np.int32)[given.codes]
 
 
 def _by_stimulus(
-    keys: _Keys, kind: Kind, values: Integers, first: int, widths: list[int]
+    keys: _Keys, task: Task, values: Integers, first: int, widths: list[int]
 ) -> dict[str, Answers]:
     """A dot without a row stays 0."""
     leads = keys.order[keys.starts]
@@ -128,10 +127,10 @@ def _by_stimulus(
         start = keys.answer[rows[0]]
         found = np.zeros((count, width), np.int32)
         found[keys.answer[rows] - start, keys.dot[rows] - first] = values[rows]
-        found = canonical(found) if kind == "groupings" else found
+        found = canonical(found) if task.is_grouping else found
         own = leads[start : start + count]
         answers[name] = Answers(
-            found[:, 0] if kind == "counts" else found,
+            found if task.per_dot else found[:, 0],
             keys.people.codes[own],
             keys.presentation[own],
         )
@@ -150,7 +149,7 @@ def _check_dots(keys: _Keys, first: int, widths: Integers) -> None:
         )
     if (doubled := ~keys.begins[1:] & (np.diff(keys.dot[keys.order]) == 0)).any():
         earlier, row = keys.order[doubled.argmax() :][:2]
-        what = f"dot {keys.dot[row]}" if "dot" in table else "a count"
+        what = f"dot {keys.dot[row]}" if "dot" in table else "an answer"
         hint = "" if "presentation" in table else "; number repeats in a presentation column"
         table.fail(
             row, f"{keys.describe(row)} has {what} already, in row {table.rows[earlier]}{hint}"
@@ -166,7 +165,7 @@ def _check_first_dot(keys: _Keys, first: int) -> None:
         )
 
 
-def _check_whole(keys: _Keys, first: int, widths: Integers, kind: Kind) -> None:
+def _check_whole(keys: _Keys, first: int, widths: Integers, task: Task) -> None:
     leads = keys.order[keys.starts]
     expected = widths[keys.shown.codes[leads]]
     if (short := np.diff(keys.starts, append=len(keys.table)) < expected).any():
@@ -177,5 +176,5 @@ def _check_whole(keys: _Keys, first: int, widths: Integers, kind: Kind) -> None:
         keys.table.fail(
             leads[answer],
             f"{keys.describe(leads[answer])} has no row for dot {missing}"
-            + (hint if kind == "groupings" else ""),
+            + (hint if task.is_grouping else ""),
         )

@@ -7,17 +7,17 @@ from os import PathLike
 import numpy as np
 
 from analysis.dataset import Answers, Dataset, Pattern
-from analysis.files.answers import AnswerFile, Kind, read_answers
+from analysis.files.answers import AnswerFile, read_answers
 from analysis.files.conditions import read_conditions
 from analysis.files.packages import Package, as_exported, open_package
 from analysis.files.points import ANY_DOTS, DotLimit, Stimuli, read_numbered_stimuli
 from analysis.files.sources import Notify, Source, Upload, log_notice
 from analysis.files.strays import Strays
-from analysis.files.tables import TableFile
+from analysis.files.tables import TableFile, read_table
+from analysis.tasks import Task, tasks
 from grouping import Options
 
 NO_OPTIONS = Options()
-ANSWER_TABLES = ("responses", "counts", "roles")
 _NOT_REAL = ("simulated", "preview")
 
 
@@ -60,7 +60,7 @@ def read_export(source: Source, reading: Reading = USUAL) -> Dataset:
 
 def read_package(package: Package, reading: Reading = USUAL) -> Dataset:
     stimuli = package.path_of("stimuli")
-    paths = [path for name in ANSWER_TABLES if (path := package.path_of(name))]
+    paths = [path for task in tasks() if (path := package.path_of(task.table))]
     if not (stimuli and paths):
         missing = "responses" if stimuli else "stimuli"
         raise ValueError(f"{package.name} is not an export: it has no {missing}.csv")
@@ -72,8 +72,20 @@ def read_package(package: Package, reading: Reading = USUAL) -> Dataset:
     dataset = replace(
         _combined(patterns, files), options=package.options, title=package.descriptor.title
     )
+    if package.is_export and (described := package.table("patterns")):
+        dataset = _with_sets(dataset, described)
     listing = package.table("participants")
     return dataset if listing is None else _with_participants(dataset, listing, reading.notify)
+
+
+def _with_sets(dataset: Dataset, described: Upload) -> Dataset:
+    table = read_table(described, ("stimulus", "set"))
+    sets = dict(zip(*(table.names(name).tolist() for name in ("stimulus", "set")), strict=True))
+    patterns = [
+        replace(each, factors={"set": sets[each.name]}) if each.name in sets else each
+        for each in dataset.patterns
+    ]
+    return replace(dataset, patterns=patterns)
 
 
 def _with_participants(dataset: Dataset, listing: Upload, notify: Notify) -> Dataset:
@@ -112,32 +124,18 @@ def _listed(people: list[str], conditions: Mapping[str, str]) -> list[str]:
 
 
 def _combined(stimuli: Stimuli, tables: Sequence[AnswerFile]) -> Dataset:
-    files: dict[Kind, AnswerFile] = {}
+    files: dict[Task, AnswerFile] = {}
     conditions: dict[str, str] = {}
     for file in tables:
-        if (other := files.setdefault(file.kind, file)) is not file:
-            raise ValueError(f"{other.name} and {file.name} both hold {file.kind}: join them")
+        if (other := files.setdefault(file.task, file)) is not file:
+            raise ValueError(f"{other.name} and {file.name} both hold {file.task.noun}: join them")
         conditions = _agreed(conditions, file.conditions, file.name)
     people = sorted({name for file in tables for name in file.people})
     index = {name: number for number, name in enumerate(people)}
-    renumbered = {
-        kind: np.array([index[name] for name in file.people], np.int32)
-        for kind, file in files.items()
-    }
-
-    def answers(kind: Kind, stimulus: str, *shape: int) -> Answers:
-        if kind not in files or (found := files[kind].answers.get(stimulus)) is None:
-            return Answers.none(*shape)
-        return replace(found, person=renumbered[kind][found.person])
-
-    patterns = [
-        Pattern(
-            name,
-            points,
-            groupings=answers("groupings", name, len(points)),
-            counts=answers("counts", name),
-            roles=answers("roles", name, len(points)),
-        )
-        for name, points in sorted(stimuli.points.items())
-    ]
+    answers: dict[str, dict[str, Answers]] = {name: {} for name in stimuli.points}
+    for task in filter(files.__contains__, tasks()):
+        renumbered = np.array([index[name] for name in files[task].people], np.int32)
+        for name, found in files[task].answers.items():
+            answers[name][task.name] = replace(found, person=renumbered[found.person])
+    patterns = [Pattern(name, stimuli.points[name], answers[name]) for name in sorted(answers)]
     return Dataset(patterns, people, _listed(people, conditions))

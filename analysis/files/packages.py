@@ -46,7 +46,8 @@ class StudyFacts(msgspec.Struct):
     version: str = ""
     files: list[str] = []
     grid: tuple[_Side, _Side] | None = None
-    weights: dict[str, Any] | None = None
+    parameters: dict[str, dict[str, Any]] = {}
+    weights: dict[str, Any] | None = None  # cohesion's, in exports of release 0.1.0
 
 
 class Descriptor(msgspec.Struct):
@@ -81,7 +82,10 @@ class Package:
 
     @property
     def options(self) -> Options:
-        return Options(self.descriptor.dotlab.grid, self.descriptor.dotlab.weights)
+        facts = self.descriptor.dotlab
+        return Options(
+            facts.grid, {"cohesion": facts.weights} if facts.weights else facts.parameters
+        )
 
     def path_of(self, table: str) -> str | None:
         """Where a table is, if the export has it. One that is listed must be there."""

@@ -1,1 +1,1 @@
-"""Putting the cohesion model to work: fitting it to a study, and planning the next one."""
+"""Planning a study by simulation: which patterns to show, and to how many people."""

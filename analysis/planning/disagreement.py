@@ -40,7 +40,7 @@ def most_disputed(
 def dispute(name: str, points: Points, contest: Contest, rng: np.random.Generator) -> Disputed:
     played = contest.play(points, PEOPLE, rng)
     disagreement = float(pdist(played.scores.T, "cityblock").mean() / len(PEOPLE))
-    if contest.score == "single_ari":
+    if not contest.task.is_grouping or contest.score == "single_ari":
         examples = [prediction.best for prediction in played.predictions]
     else:
         examples = [_trump(played, model) for model in range(len(played.predictions))]

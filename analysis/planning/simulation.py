@@ -1,24 +1,24 @@
-"""Simulated people who group as the cohesion model does, and how models would score on them."""
+"""How models would score on simulated people."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, cast
 
 import numpy as np
 
 import grouping
 from analysis.dataset import Answers, Dataset, Pattern
-from analysis.scores import SCORES, Scorer
+from analysis.observers import Observers
+from analysis.pairs import Floats
+from analysis.scores import Scorer
+from analysis.tasks import LASSO, Task, task_scoring
+from analysis.tasks.base import Values
 from grouping import Options, Prediction
-from grouping.cohesion.predict import CohesionPrediction
-from grouping.hierarchy import Floats
-from grouping.labels import Labels
 from grouping.points import Points
 
 
 @dataclass(frozen=True)
 class Contest:
-    """Models to be told apart by one of the `SCORES`."""
+    """Models to be told apart by one score, in the task that has that score."""
 
     models: Sequence[str]
     score: str
@@ -29,25 +29,33 @@ class Contest:
             grouping.model(name)
         if len(self.models) < 2 or len(set(self.models)) < len(self.models):
             raise ValueError("choose at least two models, each once")
-        if self.score not in SCORES:
-            raise ValueError(f"unknown score {self.score!r}: use one of {', '.join(SCORES)}")
+        task_scoring(self.score)
+
+    @property
+    def task(self) -> Task:
+        return task_scoring(self.score)
 
     def play(self, points: Points, people: Floats, rng: np.random.Generator) -> "Round":
         """One simulated judgment by each person, who is given as a preference for coarseness."""
-        names = [*self.models, "cohesion"]
-        found = grouping.predict_many(names, points, self.options.grid, self.options.weights)
-        judgments = cast(CohesionPrediction, found["cohesion"]).sample(len(people), rng, people)
-        predictions = [found[name] for name in self.models]
-        scores = Scorer(predictions).groupings(judgments)[:, :, SCORES.index(self.score)]
-        return Round(predictions, judgments, scores)
+        task, observers = self.task, Observers(self.options)
+        predictions = observers.predictions(self.models, points)
+        for name, prediction in zip(self.models, predictions, strict=True):
+            if task.predicted(prediction) is None:
+                raise ValueError(f"{name} predicts no {task.noun}: choose another model")
+        judgments = task.simulate(observers, points, people, rng)
+        scores = task.score(Scorer(predictions), judgments)[
+            :, :, task.score_names.index(self.score)
+        ]
+        sign = -1 if task.score_named(self.score).lower_is_better else 1
+        return Round(predictions, judgments, sign * scores)
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """m simulated `judgments` (m, n), and each model's `scores` (m, models) on them."""
+    """m simulated `judgments`, and `scores` (m, models), signed so that more is better."""
 
     predictions: list[Prediction]
-    judgments: Labels
+    judgments: Values
     scores: Floats
 
 
@@ -55,14 +63,13 @@ def simulated_dataset(
     patterns: Sequence[Points],
     people: Floats,
     rng: np.random.Generator,
-    weights: Mapping[str, Any] | None = None,
+    options: Options | None = None,
 ) -> Dataset:
-    """Every pattern judged once by each person, who is given as a preference for coarseness."""
+    """Every pattern grouped once by each person, who is given as a preference for coarseness."""
     everyone, judged = np.arange(len(people), dtype=np.int32), []
     for number, points in enumerate(patterns):
-        cohesion = cast(CohesionPrediction, grouping.predict("cohesion", points, weights=weights))
-        drawn = Answers(cohesion.sample(len(people), rng, people), everyone, everyone * 0 + 1)
-        judged.append(
-            Pattern(f"{number:05}", points, drawn, Answers.none(), Answers.none(len(points)))
+        drawn = Answers(
+            Observers(options).groupings(points, people, rng), everyone, everyone * 0 + 1
         )
+        judged.append(Pattern(f"{number:05}", points, {LASSO.name: drawn}))
     return Dataset(judged, [f"s{person:05}" for person in everyone], simulated=len(people))

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from analysis.dataset import Dataset, Predictions
-from analysis.leaderboard import TASKS, score_task, tabulate
+from analysis.leaderboard import score_task, tabulate
 from analysis.predictions import Progress
 from analysis.report import overview
-from analysis.report.evidence import Evidence
+from analysis.report.evidence import Entry, Evidence
 from analysis.report.result import Report, Section, TooLittleDataError
-from analysis.report.sections import Entry, contents
+from analysis.report.sections import contents
 from analysis.standings import Standings
+from analysis.tasks import tasks
 
 __all__ = ["Report", "Section", "build_report"]
 
@@ -20,23 +21,23 @@ def build_report(
 ) -> Report:
     """The same data, predictions and seed give the same report."""
     entries = contents(dataset)
-    scorings = sum(bool(len(task.answers(each))) for task in TASKS for each in dataset.patterns)
+    scorings = sum(len(each.answers) for each in dataset.patterns)
     done = iter(range(1, scorings + len(entries) + 1))
 
     def advance(*_: int) -> None:
         if progress:
             progress(next(done), scorings + len(entries))
 
-    tasks = {
+    by_task = {
         task: Standings(score_task(task, dataset, predictions, advance), rng)
-        for task, rng in zip(TASKS, np.random.default_rng(seed).spawn(len(TASKS)), strict=True)
+        for task, rng in zip(tasks(), np.random.default_rng(seed).spawn(len(tasks())), strict=True)
     }
-    evidence, sections = Evidence(dataset, predictions, seed, tasks), []
+    evidence, sections = Evidence(dataset, predictions, seed, by_task), []
     for entry in entries:
         sections.append(_section(entry, evidence))
         advance()
     facts, notices = overview.facts(dataset), overview.notices(evidence)
-    return Report(dataset.title, seed, facts, notices, _scores(list(tasks.values())), sections)
+    return Report(dataset.title, seed, facts, notices, _scores(list(by_task.values())), sections)
 
 
 def _section(entry: Entry, evidence: Evidence) -> Section:
@@ -46,10 +47,10 @@ def _section(entry: Entry, evidence: Evidence) -> Section:
         return Section(entry.slug, entry.title, entry.part, reason=str(reason))
 
 
-def _scores(tasks: list[Standings]) -> pd.DataFrame:
-    table = tabulate([each.scored for each in tasks])
-    for standings in tasks:
-        for place, score in enumerate(standings.scored.task.scores):
+def _scores(by_task: list[Standings]) -> pd.DataFrame:
+    table = tabulate([each.scored.board for each in by_task])
+    for standings in by_task:
+        for score in standings.scored.task.score_names:
             if score in table:
-                table = table.assign(**standings.estimate[:, place].columns(score))
+                table = table.assign(**standings.of(list(table.index), score).columns(score))
     return table

@@ -1,20 +1,31 @@
 """What several sections need, worked out once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analysis.consensus import by_frequency, judgment_agreement
 from analysis.dataset import Dataset, Pattern, Predictions
-from analysis.leaderboard import LASSO, Task
 from analysis.pairs import Floats, Indices
-from analysis.report.result import TooLittleDataError
+from analysis.report.result import Findings, TooLittleDataError
 from analysis.standings import Standings
+from analysis.tasks import LASSO, Score, Task
 from analysis.wording import counted
 from grouping import Prediction
 from grouping.code.variants import VARIANTS
+
+
+class Entry(NamedTuple):
+    """A section, as the table of contents lists it."""
+
+    part: str
+    slug: str
+    title: str
+    analyse: Callable[["Evidence"], Findings]
 
 
 def require(found: int, least: int, one: str, many: str = "") -> None:
@@ -36,6 +47,7 @@ class VariantResults:
     models: list[int]
     judgments: Indices
     matches: Floats
+    best: str
     caveat: str
 
     @property
@@ -47,10 +59,6 @@ class VariantResults:
         """The matches that each pattern would have if all were judged equally often."""
         evened: Floats = self.shares * self.judgments.mean()
         return evened
-
-    @property
-    def best(self) -> str:
-        return list(VARIANTS)[int(self.matches.sum(axis=0).argmax())]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +86,14 @@ class Evidence:
     @cached_property
     def style(self) -> Floats:
         """(judgments, 2): the number of groups, and the share of dots left as strays."""
-        return np.vstack(
-            [
-                np.column_stack([each.values.max(axis=1), (each.values == 0).mean(axis=1)])
-                for each in self.lasso.scored.answers
-            ]
-        )
+        return self.measures(LASSO)[1]
+
+    def measures(self, task: Task) -> tuple[list[Score], Floats]:
+        """The task's measures of what people did, and their values: (judgments, measures)."""
+        scored = self.tasks[task].scored
+        found = [task.measures(each.values) for each in scored.answers]
+        columns = [np.concatenate([each[measure] for each in found]) for measure in found[0]]
+        return list(found[0]), np.array(columns).reshape(len(columns), len(scored.person)).T
 
     @cached_property
     def patterns(self) -> pd.DataFrame:
@@ -121,6 +131,7 @@ class Evidence:
             [scored.patterns[place] for place in places],
             models,
             scored.sizes[places],
-            scored.sums[places][:, models, 0],
+            scored.sums[places][:, models, scored.place("exact_match")],
+            scored.models[scored.board_on(places).best_variant() or 0],
             caveat if len(places) < len(scored.patterns) else "",
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from analysis.statistics.bootstrap import Estimate
+from analysis.tasks import Score
 
 Format = Callable[[Any], str]
 MISSING = "–"
@@ -46,19 +47,9 @@ def span(values: Any, form: Format = whole) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-SCORE_TITLES = {
-    "exact_match": "Exact match",
-    "best_ari": "Best ARI",
-    "single_ari": "Single-guess ARI",
-    "count_match": "Same count",
-    "count_error": "Absolute error",
-    "role_match": "Same role",
-}
+def score_format(score: Score) -> Format:
+    return percent if score.is_share else thousandths
 
 
-def score_format(score: str) -> Format:
-    return percent if score.endswith("_match") else thousandths
-
-
-def difference_format(score: str) -> Format:
-    return points if score.endswith("_match") else change
+def difference_format(score: Score) -> Format:
+    return points if score.is_share else change

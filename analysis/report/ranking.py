@@ -1,6 +1,6 @@
 """The figure, tables and sentences that rank models, for any task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -12,10 +12,11 @@ from analysis.dataset import Dataset
 from analysis.leaderboard import Scored
 from analysis.pictures.canvas import INK, MUTED
 from analysis.report.drawing import ACCENT, Chart, draw_estimates, name_rows, panels, set_ticks
-from analysis.report.formats import SCORE_TITLES, score_format, whole, with_interval
-from analysis.report.result import Column, Table, TooLittleDataError
+from analysis.report.formats import score_format, whole, with_interval
+from analysis.report.result import Column, ReportTable, TooLittleDataError
 from analysis.standings import Standings
 from analysis.statistics.bootstrap import MIN_UNITS
+from analysis.tasks import Score
 from grouping.code.variants import VARIANTS
 
 NO_INTERVALS = (
@@ -49,13 +50,15 @@ def name_column(standings: Standings, key: str, heading: str) -> Column:
     return Column(key, heading, lambda name: marked_name(standings, standings.names.index(name)))
 
 
-def score_columns(scores: tuple[str, ...]) -> list[Column]:
-    return [Column(score, SCORE_TITLES[score], score_format(score)) for score in scores]
+def score_columns(scores: Sequence[Score]) -> list[Column]:
+    return [Column(score.name, score.title, score_format(score)) for score in scores]
 
 
-def stated(standings: Standings, model: int, score: int = 0) -> str:
-    form = score_format(standings.scored.task.scores[score])
-    return with_interval(standings.estimate[model, score], form)
+def stated(standings: Standings, model: int, score: str | None = None) -> str:
+    """With its interval. By default, the task's first score."""
+    task = standings.scored.task
+    chosen = task.score_named(score) if score else task.scores[0]
+    return with_interval(standings.of(model, chosen.name), score_format(chosen))
 
 
 def caveats(standings: Standings) -> list[str]:
@@ -67,10 +70,10 @@ def caveats(standings: Standings) -> list[str]:
 
 def ranking_tables(
     standings: Standings, slug: str, extra: dict[Column, np.ndarray] | None = None
-) -> list[Table]:
+) -> list[ReportTable]:
     """The featured models and, folded, all of them. `extra` columns have a value for each model."""
 
-    def table(name: str, title: str, ranked: list[int], folded: bool) -> Table:
+    def table(name: str, title: str, ranked: list[int], folded: bool) -> ReportTable:
         models = [*standings.with_panel, *ranked]
         frame = standings.table(models)
         frame = frame.assign(**{c.key: values[models] for c, values in (extra or {}).items()})
@@ -80,7 +83,7 @@ def ranking_tables(
             *(extra or {}),
             Column("judgments", "Judgments", whole),
         ]
-        return Table(name, title, frame, columns, folded=folded)
+        return ReportTable(name, title, frame, columns, folded=folded)
 
     tables = [table(f"{slug}_leading", "Scores", standings.featured, False)]
     if len(standings.featured) < len(standings.ranked()):
@@ -112,7 +115,7 @@ def _draw_ranking(
         each.plot(means[variants], [len(models)] * len(variants), "|", color=MUTED, markersize=8)
         if standings.with_panel:
             each.axvline(means[standings.panel], color=INK, linestyle="--", linewidth=0.7)
-        each.set_title(SCORE_TITLES[score])
+        each.set_title(score.title)
         set_ticks(each.xaxis, score_format(score))
     names = [marked_name(standings, model) for model in models]
     name_rows(axes, names + [f"all {len(variants)} CODE variants"] * bool(variants))
@@ -121,7 +124,7 @@ def _draw_ranking(
 def breakdown(scored: Scored, key: str, names: list[str], group: np.ndarray) -> pd.DataFrame:
     """Every model's mean scores in each group of judgments, a row for each group and model."""
     columns = {}
-    for place, score in enumerate(scored.task.scores):
+    for place, score in enumerate(scored.task.score_names):
         grouped = pd.DataFrame(scored.values[:, :, place], copy=False).groupby(group)
         columns[score] = grouped.mean().to_numpy(np.float64).ravel().round(6)
     counts = grouped.count()
@@ -137,8 +140,13 @@ def breakdown_files(
 ) -> dict[str, Callable[[], pd.DataFrame]]:
     scored = standings.scored
     stimuli = [each.name for each in scored.patterns]
+
+    def by_pattern() -> pd.DataFrame:
+        factors = pd.DataFrame([each.factors for each in scored.patterns], stimuli)
+        return breakdown(scored, "stimulus", stimuli, scored.pattern).join(factors, on="stimulus")
+
     return {
-        f"{slug}_by_pattern": lambda: breakdown(scored, "stimulus", stimuli, scored.pattern),
+        f"{slug}_by_pattern": by_pattern,
         f"{slug}_by_person": lambda: breakdown(
             scored, "participant", dataset.people, scored.person
         ),

@@ -39,7 +39,7 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ReportTable:
     """`frame` is written whole as `slug`.csv. A `folded` table opens on a click."""
 
     slug: str
@@ -76,7 +76,7 @@ class Findings:
     text: Sequence[str] = ()
     method: str = ""
     figures: Sequence[Chart] = ()
-    tables: Sequence[Table] = ()
+    tables: Sequence[ReportTable] = ()
     files: dict[str, Callable[[], pd.DataFrame]] = field(default_factory=dict)
 
 

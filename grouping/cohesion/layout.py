@@ -1,6 +1,5 @@
 """A pattern in a standard form, so that dot order, position and scale cannot matter."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -76,14 +75,6 @@ class Layout:
         pulls = np.exp(-self.distances / (reach * np.sqrt(np.outer(spacing, spacing))))
         np.fill_diagonal(pulls, 0)
         return np.asarray(pulls)
-
-
-def fingerprint(points: Points) -> str:
-    """A digest that is the same in any dot order, position, scale, rotation or reflection."""
-    dots, _ = normalised(points)
-    radii = np.sort(np.hypot(*(dots - dots.mean(axis=0)).T))
-    steps = np.rint(radii / (radii.mean() or 1) * 50 * np.pi).astype("<i8")
-    return hashlib.sha256(steps.tobytes()).hexdigest()[:12]
 
 
 def _standard(points: Points) -> Points:

@@ -11,10 +11,11 @@ from scipy.sparse import csr_array
 from grouping.cohesion import paths
 from grouping.cohesion.features import measure_features
 from grouping.cohesion.lattice import Chain, Index, Lattice
-from grouping.cohesion.layout import Layout, fingerprint
+from grouping.cohesion.layout import Layout
 from grouping.cohesion.pool import Members, grow_groups
 from grouping.cohesion.search import build_lattice
-from grouping.cohesion.weights import SHARES, Weights, mode_shares, weights_for
+from grouping.cohesion.weights import SHARES, Weights, mode_shares, shipped
+from grouping.fitting import unseen_by
 from grouping.hierarchy import Floats
 from grouping.labels import Labels, canonical
 from grouping.points import Points
@@ -74,7 +75,9 @@ class CohesionPrediction(Prediction):
 
 def predict(names: Sequence[str], points: Points, options: Options) -> dict[str, Prediction]:
     """The n likeliest groupings of (n, 2) points. Dots at one place always share a group."""
-    weights = weights_for(fingerprint(points), options.weights)
+    weights = Weights.from_mapping(
+        unseen_by(points, shipped()) if options.weights is None else options.weights
+    )
     return dict.fromkeys(names, predict_with(Pool.of(points), weights))
 
 

@@ -84,31 +84,6 @@ def shipped_fingerprints() -> set[str]:
     return {mark for fold in shipped()["folds"] for mark in fold["held_out"]}
 
 
-def weights_for(fingerprint: str, mapping: Mapping[str, Any] | None = None) -> Weights:
-    """The full fit or, for a pattern that it was fitted to, the fold that never saw it."""
-    mapping = shipped() if mapping is None else mapping
-    try:
-        unseen = (fold for fold in mapping.get("folds", ()) if fingerprint in fold["held_out"])
-        return Weights.from_mapping(next(unseen, mapping))
-    except (AttributeError, KeyError, TypeError) as error:
-        raise _not_weights(error) from None
-
-
-def to_json(mapping: Mapping[str, Any]) -> str:
-    """The text of a weights file, with a line for each feature and each fold."""
-
-    def lines(value: Any) -> str:
-        if isinstance(value, Mapping):
-            rows = [f"{json.dumps(key)}: {json.dumps(row)}" for key, row in value.items()]
-            return "{\n    " + ",\n    ".join(rows) + "\n  }"
-        if isinstance(value, list) and value and isinstance(value[0], Mapping):
-            return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
-        return json.dumps(value, ensure_ascii=False)
-
-    fields = [f"{json.dumps(key)}: {lines(value)}" for key, value in mapping.items()]
-    return "{\n  " + ",\n  ".join(fields) + "\n}\n"
-
-
 def _not_weights(error: Exception) -> ValueError:
     cause = f"there is no {error}" if isinstance(error, KeyError) else error
     return ValueError(f"these are not cohesion weights as `dotlab fit` writes them: {cause}")

@@ -24,7 +24,7 @@ from grouping.voronoi.arrays import (
 from grouping.voronoi.curves import gaps
 from grouping.voronoi.geometry import measure
 from grouping.voronoi.graph import Graph
-from grouping.voronoi.identification import Evidence, curve_problem
+from grouping.voronoi.identification import LocalCues, curve_problem
 from grouping.voronoi.relaxation import Problem, decide, product_rule
 from grouping.voronoi.tokens import Tokens
 
@@ -88,7 +88,7 @@ def by_terminators(tokens: Tokens, clusters: Indices) -> Indices:
     tips = tokens.centres[long] + np.outer([-1, 1], (tokens.major * tokens.axes)[long])
     geometry = measure(as_rows(tips.ravel()))
     mesh, owners = geometry.mesh, np.tile(long, 2)[geometry.mesh.dot_of]
-    curve = decide(curve_problem(Evidence(geometry)))
+    curve = decide(curve_problem(LocalCues(geometry)))
     curve &= ~mesh.within(owners) & mesh.within(clusters[owners])
     links = mesh.edges[curve & ~gaps(mesh, curve)]
     strands = components(len(owners), links)

@@ -15,7 +15,7 @@ from grouping.voronoi.graph import twin_of
 from grouping.voronoi.relaxation import Problem, product_rule
 
 
-class Evidence:
+class LocalCues:
     """The fuzzy predicates that the three modules share, by spoke."""
 
     def __init__(self, geometry: Geometry) -> None:
@@ -61,7 +61,7 @@ class Evidence:
         return np.maximum(any_of(dot(mesh.directions, before), dot(mesh.directions, after)), 0)
 
 
-def interior_problem(evidence: Evidence) -> Problem:
+def interior_problem(evidence: LocalCues) -> Problem:
     """Which sites are interior."""
     e, mesh, cells = evidence, evidence.mesh, evidence.geometry.cells
     misshapen = any_of(cells.anisotropy, cells.elongation)[mesh.tails]
@@ -83,7 +83,7 @@ def interior_problem(evidence: Evidence) -> Problem:
     return Problem(mesh.degrees, mesh.heads[fan], support)
 
 
-def border_problem(evidence: Evidence) -> Problem:
+def border_problem(evidence: LocalCues) -> Problem:
     """Which edges are borders. Two borders support each other if the same side of both is empty."""
     side = _empty_side(evidence)
     problem = product_rule(evidence.mesh, _either(side), _not_border(evidence))
@@ -96,7 +96,7 @@ def border_problem(evidence: Evidence) -> Problem:
     return replace(problem, support=(both, *problem.support[1:]))
 
 
-def curve_problem(evidence: Evidence) -> Problem:
+def curve_problem(evidence: LocalCues) -> Problem:
     """Which edges lie on curves."""
     e, mesh, cells = evidence, evidence.mesh, evidence.geometry.cells
     on_axis = np.abs(dot(cells.minor_axis[mesh.tails], mesh.directions))
@@ -113,7 +113,7 @@ def curve_problem(evidence: Evidence) -> Problem:
     return product_rule(mesh, any_of(squeeze, in_line), against)
 
 
-def _not_border(e: Evidence) -> Floats:
+def _not_border(e: LocalCues) -> Floats:
     """The edge runs across a gap, or lies cleanly inside a region."""
     across = any_of(e.weak, all_of(e.opposed, 1 - e.squeezed), all_of(1 - e.head_off, e.away))
     clean = 1 - _either(any_of(e.weak, *e.weak_wings, e.skew))
@@ -121,14 +121,14 @@ def _not_border(e: Evidence) -> Floats:
     return any_of(_either(across), all_of(inside, clean))
 
 
-def _inside_uniform(e: Evidence) -> Floats:
+def _inside_uniform(e: LocalCues) -> Floats:
     apex_within = all_of(*e.from_apex(e.similar), 1 - e.apex_off)
     apex_within_or_rim = any_of(apex_within, *e.from_apex(e.toward))
     tail_on_rim = all_of(1 - e.head_off, e.toward)
     return any_of(tail_on_rim, all_of(e.calm, e.similar, e.twin(apex_within), apex_within_or_rim))
 
 
-def _inside_graded(e: Evidence) -> Floats:
+def _inside_graded(e: LocalCues) -> Floats:
     graded = all_of(e.similar, e.parallel)
     near_tail, near_head = e.from_apex(graded)
     far_head, far_tail = e.twin(near_tail), e.twin(near_head)
@@ -140,7 +140,7 @@ def _inside_graded(e: Evidence) -> Floats:
     )
 
 
-def _empty_side(e: Evidence) -> Floats:
+def _empty_side(e: LocalCues) -> Floats:
     """Evidence that the space on the near side is empty."""
 
     def on_both_wings(term: Floats) -> Floats:

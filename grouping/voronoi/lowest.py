@@ -16,7 +16,7 @@ from grouping.voronoi.correction import correct
 from grouping.voronoi.curves import false_links, paths, rails
 from grouping.voronoi.geometry import Geometry, measure
 from grouping.voronoi.identification import (
-    Evidence,
+    LocalCues,
     border_problem,
     curve_problem,
     interior_problem,
@@ -76,7 +76,7 @@ def lowest_level(points: ArrayLike, without: Collection[str] = ()) -> LowestLeve
     """Group (n, 2) points `without` the `MODULES` named. Bad input raises ValueError."""
     check_modules(without)
     geometry = measure(points)
-    mesh, evidence = geometry.mesh, Evidence(geometry)
+    mesh, evidence = geometry.mesh, LocalCues(geometry)
     interior = decide(interior_problem(evidence)) & ~mesh.hull_sites & ("interior" not in without)
     border = decide(border_problem(evidence)) & ("border" not in without)
     curve = decide(curve_problem(evidence)) & ("curve" not in without)

@@ -1,50 +1,33 @@
-// Redraws a trial's strokes at the pace at which they were made.
-const root = document.getElementById("replay");
-const { strokes, actions, duration } = JSON.parse(root.dataset.trial);
+// Shows a trial as its participant saw it, at the pace at which it went.
+import { shape } from "./dom.js";
+import { config } from "./study/config.js";
+import { pathData } from "./study/geometry.js";
+
+const { stimulus, strokes, actions, duration } = config;
+const task = await import(config.script);
 const [button, slider, clock] = ["play", "time", "clock"].map((id) => document.getElementById(id));
 
-const pattern = root.querySelector(".pattern");
-const paths = strokes.map(() => {
-  const path = document.createElementNS(pattern.namespaceURI, "path");
-  pattern.prepend(path);
-  return path;
-});
+// Strokes stay as faint lines beneath the answer, so that what was undone can still be seen.
+const paths = strokes.map(() => shape("path"));
+const answer = shape("g");
+document.querySelector("#replay .pattern").prepend(...paths, answer);
 const ends = [...strokes.map((stroke) => stroke.at(-1)?.[2] ?? 0), ...actions.map(({ ms }) => ms)];
 const end = Math.ceil(ends.reduce((latest, ms) => Math.max(latest, ms), duration ?? 0));
-
-// The strokes that were undone, removed, cleared or cancelled by `time`.
-function withdrawnBy(time) {
-  const [done, undone, cancelled] = [[], [], []];
-  for (const action of actions.filter(({ ms }) => ms <= time)) {
-    if (action.type === "undo") undone.push(...done.splice(-1));
-    else if (action.type === "redo") done.push(...undone.splice(-1));
-    else if (action.type === "cancel") cancelled.push(action);
-    else {
-      cancelled.push(...undone.splice(0));
-      done.push(action);
-    }
-  }
-  const cleared = done.slice(0, done.findLastIndex(({ type }) => type === "clear") + 1);
-  const isRemoved = ({ dots }, index) =>
-    done.slice(index + 1).some((later) => later.type === "remove" && later.dots.includes(dots[0]));
-  return new Set(
-    [...undone, ...cancelled, ...cleared, ...done.filter(isRemoved)].map(({ stroke }) => stroke),
-  );
-}
+let shownActions = -1;
 
 function show(time) {
-  const withdrawn = withdrawnBy(time);
   for (const [index, stroke] of strokes.entries()) {
     const drawn = stroke.filter(([, , ms]) => ms <= time);
-    const closed = drawn.length === stroke.length;
-    const line = drawn.map(([x, y]) => `${x} ${y}`).join("L");
-    paths[index].setAttribute("d", line && `M${line}${closed ? "Z" : ""}`);
-    paths[index].classList.toggle("closed", closed);
-    paths[index].classList.toggle("withdrawn", withdrawn.has(index));
+    const isOver = drawn.length === stroke.length;
+    paths[index].setAttribute("d", drawn.length > 0 ? pathData(drawn) + (isOver ? "Z" : "") : "");
+    paths[index].setAttribute("class", isOver && actions.length > 0 ? "past" : "ink");
   }
+  const done = actions.filter(({ ms }) => ms <= time);
+  if (done.length !== shownActions)
+    answer.replaceChildren(...(task.replay?.(stimulus, { strokes, actions: done }) ?? []));
+  shownActions = done.length;
   slider.value = time;
-  const latest = actions.findLast(({ ms }) => ms <= time);
-  clock.value = `${(time / 1000).toFixed(1)} s${latest ? `, after ${latest.type}` : ""}`;
+  clock.value = `${(time / 1000).toFixed(1)} s${done.length > 0 ? `, after ${done.at(-1).type}` : ""}`;
 }
 
 let frame = null;

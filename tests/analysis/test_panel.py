@@ -9,14 +9,14 @@ from analysis.consensus import (
     by_frequency,
     co_grouping,
     consensus,
-    consensus_roles,
     judgment_agreement,
     pair_shares,
     pattern_agreement,
 )
 from analysis.dataset import Answers
-from analysis.panel import panel_count_scores, panel_role_scores, panel_scores
+from analysis.panel import panel_scores
 from analysis.scores import ari
+from analysis.tasks import COUNT, ROLES
 from grouping import canonical
 
 
@@ -59,9 +59,9 @@ def test_panel_leaves_the_whole_person_out():
 
 
 def test_panel_of_counts_and_roles_shares_ties():
-    counts = panel_count_scores(answers_of([2, 2, 5], [0, 1, 2]))
+    counts = COUNT.panel(answers_of([2, 2, 5], [0, 1, 2]))
     assert counts.tolist() == [[0.5, 1.5], [0.5, 1.5], [0, 3]]
-    roles = panel_role_scores(answers_of([[0, 1], [0, 1], [0, 2]], [0, 1, 2]))
+    roles = ROLES.panel(answers_of([[0, 1], [0, 1], [0, 2]], [0, 1, 2]))
     assert roles.tolist() == [[0.75], [0.75], [0.5]]
 
 
@@ -96,6 +96,6 @@ def test_small_summaries():
     distinct, counts = by_frequency(labels)
     assert (distinct[0].tolist(), counts.tolist()) == ([1, 1, 0], [2, 1, 1])
     assert co_grouping(labels).tolist() == [[1, 0.75, 0.25], [0.75, 1, 0.25], [0.25, 0.25, 1]]
-    assert consensus_roles(np.array([[0, 3], [1, 3], [1, 2]])).tolist() == [1, 3]
+    assert ROLES.consensus(np.array([[0, 3], [1, 3], [1, 2]])).tolist() == [1, 3]
     assert np.isnan(pattern_agreement(Answers.none(3))).all()
     assert consensus(labels[:0]).tolist() == [0, 0, 0]

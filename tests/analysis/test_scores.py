@@ -6,6 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from analysis.pairs import DENSE_DOTS
 from analysis.scores import Scorer, ari, total_ari
+from analysis.tasks import COUNT, ROLES
 from grouping import Nesting, Prediction, canonical
 
 SIZES = st.sampled_from([1, 2, 3, 5, 12, DENSE_DOTS, DENSE_DOTS + 1, 130])
@@ -84,8 +85,11 @@ def test_counts_and_roles():
     scorer = Scorer([Prediction(labels[0], labels), None, with_roles])
     nan = np.nan
     np.testing.assert_array_equal(
-        scorer.counts([2, 5]), [[[1, 0], [nan, nan], [1, 0]], [[0, 3], [nan, nan], [0, 3]]]
+        COUNT.score(scorer, np.array([2, 5])),
+        [[[1, 0], [nan, nan], [1, 0]], [[0, 3], [nan, nan], [0, 3]]],
     )
-    np.testing.assert_array_equal(scorer.roles([[1, 1, 2, 0, 0]]), [[[nan], [nan], [0.6]]])
+    np.testing.assert_array_equal(
+        ROLES.score(scorer, np.array([[1, 1, 2, 0, 0]])), [[[nan], [nan], [0.6]]]
+    )
     assert np.isnan(Scorer([None]).groupings(labels)).all()
-    assert np.isnan(Scorer([None]).counts([1])).all()
+    assert np.isnan(COUNT.score(Scorer([None]), np.array([1]))).all()

@@ -16,7 +16,7 @@ from grouping.cohesion.weights import shipped
 from tests.support.lab import SMALL_STUDY
 from tests.support.servers import Server, wait_until
 from webapp.definition import parse_definition
-from webapp.erasure import withdrawal
+from webapp.erasure import deletion, withdrawal
 from webapp.jobs import BACKGROUND
 from webapp.jobs.queue import take_due_jobs
 from webapp.jobs.running import run_job
@@ -58,23 +58,27 @@ def all_rows(lab):
 
 def delete(lab, slug="small"):
     with lab.session():
-        withdrawal.delete_study(lifecycle.find_study(slug))
+        deletion.delete_study(lifecycle.find_study(slug))
 
 
 @pytest.fixture
 def quick_fit(monkeypatch):
     """A fit whose weights tell how many people it had."""
 
-    def summarise(dataset, _fit):
+    def summarise(dataset):
         people = [{"name": name} for name in dataset.people]
         return {"weights": dict(shipped(), fitted_to=str(len(people))), "people": people}
 
-    monkeypatch.setattr("analysis.planning.fitting.fit", lambda dataset, on_progress: None)
-    monkeypatch.setattr("analysis.planning.summary.summarise", summarise)
+    monkeypatch.setattr("analysis.fitting.fit", lambda model, dataset, on_progress: dataset)
+    monkeypatch.setattr("analysis.fitting.summarise", summarise)
 
 
 @pytest.mark.parametrize(
-    ("module", "start"), [(reports, reports.report_job), (fits, fits.start_fit)]
+    ("module", "start"),
+    [
+        (reports, reports.report_job),
+        (fits, lambda study, chosen: fits.start_fit(study, "cohesion", chosen)),
+    ],
 )
 def test_a_job_that_runs_during_a_withdrawal_writes_nothing_and_runs_again(
     each_lab, quick_fit, monkeypatch, module, start
@@ -108,16 +112,20 @@ def test_weights_go_with_someone_they_were_fitted_to_and_with_nobody_else(each_l
     def in_use():
         with each_lab.session():
             study = lifecycle.find_study("small")
-            return bool(study.weights), bool(fits.latest_fit(study, Selection()).result)
+            return bool(study.parameters), bool(
+                fits.latest_fit(study, "cohesion", Selection()).result
+            )
 
     each_lab.study()
     fitted, _ = [each_lab.enter(name).complete() for name in "ab"]
     with each_lab.session():
-        fits.start_fit(lifecycle.find_study("small"), Selection())
+        fits.start_fit(lifecycle.find_study("small"), "cohesion", Selection())
     each_lab.catch_up()
     with each_lab.session():
         study = lifecycle.find_study("small")
-        lifecycle.use_weights(study, fits.latest_fit(study, Selection()).result["weights"])
+        lifecycle.use_weights(
+            study, "cohesion", fits.latest_fit(study, "cohesion", Selection()).result["weights"]
+        )
     each_lab.catch_up()
     withdraw(each_lab.enter("later").complete())
     assert in_use() == (True, True)
@@ -178,6 +186,7 @@ def test_no_copy_stays_in_a_page_that_the_row_was_moved_from(lab, monkeypatch, w
     rng, model = random.Random(0), lab.participant("first")
     with lab.session() as session:
         shared = {"study_id": model.study_id, "version_id": model.version_id, "kind": "real"}
+        shared["task"] = model.task
         for number in range(2, 1500):
             own = {"number": number, "pseudonym": f"p{number}", "trial_count": 4, "plan": b"." * 99}
             session.add(Participant(**shared, **own))
@@ -276,13 +285,13 @@ def test_others_save_while_a_study_is_deleted_and_a_cut_off_deletion_ends(each_l
 
     with pytest.raises(KeyboardInterrupt), each_lab.app.app_context():
         event.listen(db.session(), "after_commit", save_between_commits)
-        withdrawal.delete_study(lifecycle.find_study("small"))
+        deletion.delete_study(lifecycle.find_study("small"))
     assert left == [40, 35, 30, 25]
     assert [each["slug"] for each in each_lab.admin.get("/api/studies").json["studies"]] == [
         "other"
     ]
     with each_lab.session() as session:
-        earlier = Study.created_at - withdrawal.RESUME_DELETION_SECONDS
+        earlier = Study.created_at - deletion.RESUME_DELETION_SECONDS
         session.execute(update(Study).values(created_at=earlier))
     each_lab.catch_up()
     assert (count(each_lab, Study), count(each_lab, Trial)) == (1, 4)

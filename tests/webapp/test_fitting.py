@@ -126,6 +126,14 @@ def test_disputed_patterns_are_added_to_every_condition_and_only_once(lab):
     assert [study.in_condition(name).trial_count for name in "ab"] == [7, 7]
 
 
+def test_a_count_study_is_planned_on_its_own_scores(lab):
+    lab.study(task="count")
+    page = finished(lab, SEARCH).text
+    assert "Participants needed" in page
+    assert "Same count" in page
+    assert "Exact match" not in page
+
+
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
@@ -137,7 +145,7 @@ def test_disputed_patterns_are_added_to_every_condition_and_only_once(lab):
         ("searched=5000", "at most 2,000"),
         ("searched=2&keep=3", "no more than you search"),
         ("generator=<b>", "nknown generator"),
-        ("score=x", "one of the scores"),
+        ("score=x", "use one of exact_match"),
     ],
 )
 def test_an_impossible_search_names_its_cause(lab, query, cause):

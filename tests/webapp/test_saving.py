@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import func, select, update
 
+from analysis.tasks import LASSO
 from webapp.participation.answers import TrialBody, unpack_answers, unpack_body
 from webapp.storage.models import Participant, Trial
 from webapp.studies import lifecycle
@@ -31,7 +32,7 @@ def test_a_trial_is_stored_once_and_never_changes(each_lab):
     assert person.put(0, groups=[[0, 1]]).status_code == 409
     with each_lab.session() as session:
         trial = session.scalars(select(Trial)).one()
-    assert unpack_answers([trial.answer], "lasso").tolist() == [[1, 1, 2, 0, 0, 2]]
+    assert unpack_answers([trial.answer], LASSO).tolist() == [[1, 1, 2, 0, 0, 2]]
     assert unpack_body(trial.body).groups == body["groups"]
     assert unpack_body(trial.body).strokes == [[(1, 2, 0), (3.5, 4, 16)]]
 

@@ -83,8 +83,10 @@ def analyze(
     if grid:
         dataset = replace(dataset, options=replace(dataset.options, grid=grid))
     if weights is not None:
-        grouping.predict("cohesion", [[0, 0]], weights=weights)  # refuses bad ones at once
-        dataset = replace(dataset, options=replace(dataset.options, weights=weights))
+        given = grouping.parameters_from(weights, grouping.names())
+        grouping.check_parameters(given)
+        parameters = {**dataset.options.parameters, **given}
+        dataset = replace(dataset, options=replace(dataset.options, parameters=parameters))
     for notice in grid_notices(dataset):
         show_notice(notice)
     out.mkdir(parents=True, exist_ok=True)  # before the long work, in case it is refused

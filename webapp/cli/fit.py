@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("export", required=False, type=click.Path(exists=True, path_type=Path))
 @table_options
+@click.option("--model", help="A model that can be fitted.  [default: cohesion]")
 @click.option("--study", "slug", metavar="SLUG", help="A stored study.")
 @click.option(
     "--people",
@@ -47,6 +48,7 @@ def fit(
     responses: tuple[Path, ...],
     stray_label: str | None,
     missing_as_stray: bool,
+    model: str | None,
     slug: str | None,
     people: str,
     out: Path,
@@ -55,7 +57,7 @@ def fit(
     credit: str | None,
     data: Path | None,
 ) -> None:
-    """Fit the cohesion model to an EXPORT, a stored study, or two files."""
+    """Fit a model to an EXPORT, a stored study, or two files."""
     if bool(export) + bool(slug) + bool(stimuli) != 1 or bool(stimuli) != bool(responses):
         raise click.UsageError("give one of: an export, --study, or --stimuli with --responses")
     if out.suffix.lower() != ".json":
@@ -63,12 +65,13 @@ def fit(
 
     from tqdm import tqdm
 
+    import grouping
+    from analysis import fitting
     from analysis.files.datasets import Reading, read_dataset, read_export
     from analysis.files.strays import Strays
+    from analysis.files.weights import to_json
     from analysis.files.writing import replacing
-    from analysis.planning import fitting
-    from analysis.planning.summary import summarise
-    from grouping.cohesion.weights import to_json
+    from analysis.fitting import summarise
 
     reading = Reading(Strays(stray_label, missing_as_stray), notify=show_notice)
     if stimuli:
@@ -79,11 +82,15 @@ def fit(
     bar = tqdm(total=1, bar_format="Fitting {percentage:3.0f}% {bar}", leave=False, disable=None)
     with replacing(out) as file, bar:
         fitted = fitting.fit(
-            dataset, folds, from_scratch, on_progress=lambda share: bar.update(share - bar.n)
+            model or grouping.fittable()[0],
+            dataset,
+            folds,
+            lambda share: bar.update(share - bar.n),
+            from_scratch=from_scratch,
         )
         origin = {"credit": credit} if credit else {}
         file.write(to_json({**origin, "command": _command(), **fitted.weights}).encode())
-    _print(summarise(dataset, fitted))
+    _print(summarise(fitted))
     click.echo(f"\nThe weights are in {out}.")
 
 
@@ -111,20 +118,19 @@ def _command() -> str:
 
 
 def _print(summary: Mapping[str, Any]) -> None:
-    from grouping.cohesion.cues import CUES
-
     weights, scores = summary["weights"], summary["scores"]
     click.echo(f"Fitted to {weights['fitted_to']}.")
-    click.echo(f"{summary['used']:,} of them are among the groupings that the model considers.")
-    _row("\nWeights, ± 95%", weights["terms"])
-    for cue, features in CUES.items():
-        click.echo(cue)
-        for name in features:
-            pairs = zip(weights["weights"][name], weights["margins"][name], strict=True)
+    if "used" in summary:
+        click.echo(f"{summary['used']:,} of them are among the groupings that the model considers.")
+    if "margins" in weights:
+        _row("\nWeights, ± 95%", weights["terms"])
+        for name, margins in weights["margins"].items():
+            pairs = zip(weights["weights"][name], margins, strict=True)
             _row(f"  {name}", [f"{value:+z.2f} ± {margin:.2f}" for value, margin in pairs])
-    _row("\nParticipants, ± 95%", ["coarseness"])
-    for person in summary["people"]:
-        _row(f"  {person['name']}", [f"{person['coarseness']:+.2f} ± {person['margin']:.2f}"])
+    if facts := [fact for fact in summary["people"][0] if fact != "name"]:
+        _row("\nParticipants", facts)
+        for person in summary["people"]:
+            _row(f"  {person['name']}", [f"{person[fact]:z.2f}" for fact in facts])
     _row("\nCross-validated by pattern", list(scores["refitted"]))
     for name, means in scores.items():
         _row(f"  {name} weights", [f"{mean:.3f}" for mean in means.values()])

@@ -22,7 +22,7 @@ weights_option = click.option(
     "--weights",
     type=FILE,
     callback=_parse_weights,
-    help="Weights from `dotlab fit`, in place of those that cohesion ships with.",
+    help="Weights from `dotlab fit`, in place of those that the model ships with.",
 )
 
 

@@ -43,14 +43,14 @@ def simulate(
     """
     from tqdm import tqdm
 
-    from webapp.simulation.answers import Answerer
+    from analysis.observers import Observers
     from webapp.simulation.player import play
     from webapp.simulation.remote import connect
 
-    answerer, run = Answerer(), secrets.randbelow(10**9) if seed is None else seed
+    observers, run = Observers(), secrets.randbelow(10**9) if seed is None else seed
 
     def visit(number: int) -> bool:
-        return play(*connect(link), answerer, run, number, dropout)
+        return play(*connect(link), observers, run, number, dropout)
 
     with ThreadPoolExecutor(concurrency) as pool:
         visits = pool.map(visit, range(participants))

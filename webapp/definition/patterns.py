@@ -9,25 +9,22 @@ import numpy as np
 from grouping.labels import canonical
 from grouping.patterns.scatter import scatter
 from grouping.points import Points
+from grouping.stimulus import Box, Stimulus
 from webapp.definition.generating import generate, generate_all, recipes
 from webapp.definition.parts import DefinitionError, Problem, repeated
 from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
 from webapp.definition.study import Definition
 from webapp.storage.models import Purpose
 
-Box = tuple[float, float, float, float]  # left, top, width, height
 DEFAULT_BOX: Box = (0, 0, *DEFAULT_FIELD)
 
 
 @dataclass(frozen=True, eq=False)
-class StudyPattern:
+class StudyPattern(Stimulus):
     """`box` is the area to show. `expected` holds an attention check's obvious grouping."""
 
-    name: str
-    points: Points
     box: Box = DEFAULT_BOX
     purpose: Purpose = "trial"
-    set_name: str = ""
     expected: list[int] = field(default_factory=list)
 
 
@@ -59,11 +56,13 @@ def set_patterns(
     for name, dots in source.patterns.items():
         points = np.array(dots, np.float64)
         box = (0, 0, *source.field) if source.field else _extent(points)
-        yield StudyPattern(name, points, box, set_name=source.name)
+        yield StudyPattern(name, points, box, factors={"set": source.name})
     wanted, box = recipes(source), (0, 0, *(source.field or DEFAULT_FIELD))
     made = starmap(generate, wanted) if generated is None else generated
     for (_, dot_count, number), points in zip(wanted, made, strict=False):
-        yield StudyPattern(f"{source.name}-{dot_count}-{number}", points, box, set_name=source.name)
+        yield StudyPattern(
+            f"{source.name}-{dot_count}-{number}", points, box, factors={"set": source.name}
+        )
 
 
 def _extent(points: Points) -> Box:

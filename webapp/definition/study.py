@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
+from analysis.tasks import Task, task_named, tasks
 from webapp.definition.explaining import explain, unknown
 from webapp.definition.limits import TOO_MANY_DOTS, check_size
 from webapp.definition.parts import DefinitionError, Name, Part, Problem, Text, remedy, repeated
 from webapp.definition.people import Attention, Device, Question, Recruitment
 from webapp.definition.stimuli import MAX_PATTERNS, MAX_STUDY_DOTS, StimulusSet
 from webapp.definition.texts import TEXTS
-from webapp.storage.models import Task
 
 MAX_TRIALS = 5_000
 MOST_PROBLEMS = 20
+if TYPE_CHECKING:
+    TaskName = str
+else:
+    TaskName = Literal[tuple(task.name for task in tasks())]
 Exposure = Annotated[int, Field(ge=10, le=600_000)]
 GridSide = Annotated[int, Field(ge=2, le=1_000)]
 Language = Annotated[
@@ -30,7 +34,7 @@ class Condition(Part):
     """Its name in results and exports."""
     stimuli: list[Name] = Field([], max_length=100)
     """The sets that it shows. All of them, if empty."""
-    task: Task | None = None
+    task: TaskName | None = None
     """Replaces the study's task."""
     group_every_dot: bool | None = None
     """Replaces the study's setting."""
@@ -61,7 +65,7 @@ class Definition(Part):
     """Shown to participants and on the dashboard."""
     description: Text = ""
     """For the exported data set."""
-    task: Task = "lasso"
+    task: TaskName = tasks()[0].name
     """Lasso the groups, count them, or mark each dot's role."""
     group_every_dot: bool = False
     """For the lasso: a trial ends only when every dot is circled."""
@@ -116,6 +120,12 @@ class Definition(Part):
         return [condition.name for condition in self.conditions] or [""]
 
     @property
+    def tasks(self) -> list[Task]:
+        """Those that somebody is set."""
+        named = [each.task or self.task for each in self.conditions] or [self.task]
+        return [task_named(name) for name in dict.fromkeys(named)]
+
+    @property
     def patience(self) -> float:
         """Seconds of silence after which a participant counts as having abandoned the study."""
         return 60 * (self.abandon_after_minutes or (7 * 24 * 60 if self.annotation else 30))
@@ -136,8 +146,8 @@ class Definition(Part):
             changes = condition.model_dump(exclude={"name", "stimuli"}, exclude_none=True)
             if condition.stimuli:
                 changes["stimuli"] = [s for s in self.stimuli if s.name in condition.stimuli]
-        if changes.get("task", self.task) == "count" and self.exposure_ms is None:
-            changes.setdefault("exposure_ms", 200)
+        usual_ms = task_named(changes.get("task", self.task)).default_exposure_ms
+        changes.setdefault("exposure_ms", self.exposure_ms or usual_ms)
         return self.model_copy(update=changes)
 
     def to_dict(self) -> dict[str, Any]:

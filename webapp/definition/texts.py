@@ -1,9 +1,9 @@
 """Every text that participants see, by the key with which a study can replace it.
 
-Words in braces are filled in. The keys in `MARKDOWN` are rendered as Markdown.
+Words in braces are filled in. Each task brings its own.
 """
 
-from webapp.definition.paper_texts import PAPER_TEXTS
+from analysis.tasks import tasks
 
 CONSENT = """\
 This study is about how people see patterns of dots. You will look at a series of patterns, and
@@ -16,52 +16,9 @@ report what you see in each.
 - Your answers may be published under a number, without anything that names you.
 """
 
-LASSO = """\
-You will see patterns of dots, one at a time. Some dots may seem to belong together.
-
-**Draw a loop around each group that you see.** The loop closes itself when you let go.
-
-- Draw as many groups as you see, or none. A group has at least two dots.
-- A dot can be in only one group, and dots may be left out.
-- There are no right answers. Go by your first impression, and rest whenever you like.
-"""
-
-LASSO_EVERY_DOT = """\
-You will see patterns of dots, one at a time. Some dots may seem to belong together.
-
-**Draw a loop around each group that you see.** The loop closes itself when you let go.
-
-- Every dot must be in exactly one loop. Circle a dot by itself if it stands alone.
-- There are no right answers. Go by your first impression, and rest whenever you like.
-"""
-
-COUNT = """\
-Look at the cross. A pattern of dots will appear for a moment.
-
-**Report how many groups of dots you saw.** A group has at least two dots, so a lone dot does not
-count. There are no right answers: go by your first impression.
-"""
-
-ROLES = """\
-You will see patterns of dots, one at a time. **Mark the part that each dot plays.** Choose a role,
-then draw a loop around dots, or tap them.
-
-- **Interior:** inside a cluster, with others all around it.
-- **Border:** on the rim of a cluster.
-- **Curve:** one of a line of dots.
-- **Isolated:** part of nothing.
-"""
-
-MARKDOWN = {
+_COMMON = {
     "consent": CONSENT,
-    "instructions_lasso": LASSO,
-    "instructions_lasso_every_dot": LASSO_EVERY_DOT,
-    "instructions_count": COUNT,
-    "instructions_roles": ROLES,
     "debriefing": "",
-}
-
-PAGE_TEXTS = {
     "loading": "Loading… If nothing happens, please reload the page.",
     "waiting": "One moment…",
     "needs_script": "This study needs JavaScript. Please turn it on, and reload the page.",
@@ -103,40 +60,22 @@ PAGE_TEXTS = {
     "progress": "Pattern {number} of {total}",
     "break_title": "Time for a break",
     "break": "You have done {number} of {total} patterns. Go on when you are ready.",
-    "prompt_lasso": "Draw a loop around each group that you see.",
-    "prompt_count": "How many groups did you see?",
-    "count_more": "10 or more",
-    "prompt_roles": "Choose a role, then circle or tap its dots.",
     "pattern": "A pattern of {total} dots",
     "next": "Next",
     "undo": "Undo",
     "redo": "Redo",
-    "remove": "Remove group",
     "clear": "Clear",
     "zoom_in": "Zoom in",
     "zoom_out": "Zoom out",
     "move": "Move",
     "help": "Help",
     "close": "Close",
-    "help_controls": "Instead of drawing, you can tap dots one by one; tap an empty spot to end the group. Tap inside a group to select it for removal.",
-    "help_keys": "With a keyboard: the arrow keys, or Page Up and Page Down, move between dots. Space takes a dot, Escape ends the group, Delete removes it, Ctrl+Z undoes, and Enter goes on.",
     "help_centre": "A loop takes the dots whose centres are inside it.",
-    "help_keys_roles": "With a keyboard: 1 to 4 choose a role. The arrow keys, or Page Up and Page Down, move between dots. Space marks a dot, Ctrl+Z undoes, and Enter goes on.",
-    "help_keys_count": "With a keyboard: type the number, and Enter goes on.",
     "help_zoom": "To look closer, use + and −, the mouse wheel or two fingers. While Move is on, dragging shifts the pattern instead of drawing.",
     "help_exposure": "The dots appear after a cross, and vanish after {seconds} s. Each showing happens only once.",
-    "cue_kept": "Dots that were already in a group stayed there. Circle a whole group to merge it.",
-    "cue_tapping": "Tap more dots to add them. Tap an empty spot to end this group.",
-    "cue_selected": "This group is selected.",
     "cue_cancelled": "The pattern moved, so that loop was not taken. Please draw it again.",
-    "cue_count": "Please choose or type a whole number.",
     "cue_left": "Dots still to do: {number}",
     "cue_dot": "Dot {number} of {total}",
-    "role_interior": "Interior",
-    "role_border": "Border",
-    "role_curve": "Curve",
-    "role_isolated": "Isolated",
-    "mark_rest": "Mark the rest",
     "offline": "No connection. This page keeps trying, so please leave it open.",
     "offline_short": "Offline: you can go on",
     "saving_title": "Saving your answers",
@@ -189,6 +128,13 @@ PAGE_TEXTS = {
     "already_taken_part": "You have already taken part in this study, and it can be done only once.",
     "preview_expired": "This preview link has expired. Make a new one on the dashboard.",
     "invalid_token": "Your session has ended. Please reload the page.",
+    "paper_version": "Version {number}",
+    "paper_draft": "Draft {number}",
+    "paper_condition": "Condition {name}",
+    "paper_copy": "Copy {number}",
 }  # fmt: skip
 
-TEXTS: dict[str, str] = MARKDOWN | PAGE_TEXTS | PAPER_TEXTS
+TEXTS = _COMMON | {key: text for task in tasks() for key, text in task.texts.items()}
+# The study page gets the others as they are.
+_MARKDOWN = {"consent", "debriefing", *(key for task in tasks() for key in task.instruction_keys)}
+PAGE_KEYS = [key for key in TEXTS if key not in _MARKDOWN and not key.startswith("paper_")]

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import svgwrite
 
+from analysis.tasks import task_named
 from grouping.points import Points
-from webapp.definition.patterns import Box
+from grouping.stimulus import Box
 from webapp.definition.texts import TEXTS
 from webapp.exporting.editions import Edition
 from webapp.participation.display import dot_size, stimulus_svg
 from webapp.participation.plans import Step, items_shown, latin_row_count, make_plan
 from webapp.participation.wording import render_markdown
+from webapp.refusals import Refusal
 from webapp.studies.designs import Design
 
 
@@ -27,6 +29,9 @@ class Booklet:
     def __init__(self, edition: Edition, design: Design, condition: str, copy: int) -> None:
         self.edition, self.design, self.condition, self.copy = edition, design, condition, copy
         self.definition = design.definition.in_condition(condition)
+        self.task = task_named(self.definition.task)
+        if self.task.typing is None:
+            raise Refusal(422, "no_booklet", f"“{self.task.label}” cannot be done on paper.")
         self.texts = TEXTS | self.definition.texts
         self.stimuli = edition.stimuli()
         self._dot_size = dot_size(design.definition)
@@ -51,8 +56,7 @@ class Booklet:
 
     @property
     def instructions_key(self) -> str:
-        every_dot = self.definition.task == "lasso" and self.definition.group_every_dot
-        return f"paper_instructions_{self.definition.task}{'_every_dot' if every_dot else ''}"
+        return f"paper_{self.task.instructions_key(self.definition.group_every_dot)}"
 
     @property
     def screen_instructions(self) -> str | None:
@@ -70,6 +74,10 @@ class Booklet:
     def instructions_html(self) -> str:
         key = self.instructions_key
         return render_markdown(self.screen_instructions or self.texts[key] or TEXTS[key])
+
+    @property
+    def typing_html(self) -> str:
+        return render_markdown(self.task.typing or "")
 
     def steps(self) -> list[tuple[int, Step]]:
         """Numbered from 1. The copy's number seeds the order, which printed copies rely on."""

@@ -6,17 +6,17 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from analysis.files.answers import answer_columns
 from analysis.files.writing import write_batches
 from webapp.exporting.booklet import Booklet
 from webapp.refusals import Refusal
 
 MAX_ROWS = 1_000_000
-ANSWER_COLUMNS = {"lasso": ("dot", "group"), "count": ("count",), "roles": ("dot", "role")}
 
 
 def write_blank_answers(booklet: Booklet, file: IO[bytes]) -> None:
     """In the order of the pages, with the last column left to type."""
-    own = ANSWER_COLUMNS[booklet.definition.task]
+    own = answer_columns(booklet.task)
     condition = ["condition"] if booklet.condition else []
     names = ["participant", *condition, "figure", "stimulus", "presentation", *own]
     steps = booklet.steps()

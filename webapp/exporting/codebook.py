@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from analysis.credit import SINGLE_GUESSES
+from analysis.tasks import Task, tasks
 
 Type = Literal["string", "integer", "number", "boolean", "datetime"]
 
@@ -39,11 +39,18 @@ _DOT = Field("dot", "integer", "The dot's number in its pattern, from 0.")
 _PRESENTATION = Field(
     "presentation", "integer", "1 when a person first sees a pattern, then 2, ..."
 )
-_GROUP = Field(
-    "group", "integer", "0 for a stray; else 1, 2, ... in order of each group's first dot."
-)
-_ROLE = Field("role", "string", "interior, border, curve or isolated.")
 _ANSWER = (_PARTICIPANT, _STIMULUS, _PRESENTATION)
+
+
+def _type_of(task: Task) -> Type:
+    return "string" if task.legend else "integer"
+
+
+def answers_schema(task: Task) -> Schema:
+    keys = (*_ANSWER, _DOT) if task.per_dot else _ANSWER
+    answer = Field(task.column, _type_of(task), task.descriptions[1])
+    return Schema(task.table, task.descriptions[0], len(keys), (*keys, answer))
+
 
 # What the browser reports of a trial, under the names that it has in `TrialBody`.
 MEASURES = (
@@ -90,11 +97,6 @@ PATTERNS = Schema("patterns", "Each pattern's set, and the area that was shown."
     Field("width", "number", "The area's width."),
     Field("height", "number", "The area's height."),
 ))  # fmt: skip
-RESPONSES = Schema("responses", "The groupings, dot by dot.", 4, (*_ANSWER, _DOT, _GROUP))
-COUNTS = Schema("counts", "The answers to “how many groups?”.", 3, (
-    *_ANSWER, Field("count", "integer", "The number of groups seen."),
-))  # fmt: skip
-ROLES = Schema("roles", "The role that each dot was given.", 4, (*_ANSWER, _DOT, _ROLE))
 PARTICIPANTS = Schema("participants", "Everyone who entered, whatever became of them.", 1, (
     _PARTICIPANT,
     Field("kind", "string", "real, simulated or preview."),
@@ -103,7 +105,7 @@ PARTICIPANTS = Schema("participants", "Everyone who entered, whatever became of 
     Field("exclusion_reason", "string", "Why."),
     Field("included", "boolean", "Whether the other tables hold their answers."),
     Field("condition", "string", "Their between-participant condition."),
-    Field("task", "string", "lasso, count or roles."),
+    Field("task", "string", f"{', '.join(task.name for task in tasks())}."),
     Field("version", "integer", "The version of the study that they took: see study.json."),
     Field("sequence", "integer", "Their row of the Latin square, from 0; else 0."),
     Field("trials_planned", "integer", "The trials that they were given, with attention checks."),
@@ -138,15 +140,10 @@ SCORES = Schema("scores", "How well each model predicts the answers, as means ov
     Field("model", "string", "The model, or panel for how well people predict each other."
           " voronoi-1987 is Tuceryan and Ahuja's model; voronoi is dotlab's extension of it, and"
           " cohesion and marr are dotlab's too."),
-    Field("exact_match", "number", "The share of groupings that are among its candidates."),
-    Field("best_ari", "number", "The adjusted Rand index (ARI) with its closest candidate."),
-    Field("single_ari", "number", f"The ARI with its single guess. {SINGLE_GUESSES}"),
-    Field("judgments", "integer", "How many groupings the row is based on."),
-    Field("count_match", "number", "The share of counts that its single guess gives."),
-    Field("count_error", "number", "By how many groups that guess is off."),
-    Field("count_judgments", "integer", "How many counts the row is based on."),
-    Field("role_match", "number", "The share of dots whose role it predicts."),
-    Field("role_judgments", "integer", "How many markings of roles the row is based on."),
+    *(field for task in tasks() for field in (
+        *(Field(score.name, "number", score.description) for score in task.scores),
+        Field(task.tally, "integer", f"How many {task.noun} the row is based on."),
+    )),
 ))  # fmt: skip
 AGREEMENT = Schema("agreement", "How well people's groupings of each pattern agree.", 1, (
     _STIMULUS,
@@ -157,11 +154,11 @@ AGREEMENT = Schema("agreement", "How well people's groupings of each pattern agr
     Field("between_ari", "number", "The mean ARI of two groupings by different people."),
     Field("within_ari", "number", "The mean ARI of two groupings by the same person."),
 ))  # fmt: skip
-CONSENSUS = Schema("consensus", "Labels for each pattern that has groupings or roles.", 2, (
+CONSENSUS = Schema("consensus", "For each task, the answer that stands best for all.", 2, (
     _STIMULUS,
     _DOT,
-    Field("consensus_group", "integer", "In the grouping that has the best mean ARI with all."),
-    Field("consensus_role", "string", "The dot's commonest role."),
+    *(Field(f"consensus_{task.column}", _type_of(task), task.descriptions[1])
+      for task in tasks() if task.per_dot),
 ))  # fmt: skip
 
 STROKES_FILE = "strokes.jsonl"

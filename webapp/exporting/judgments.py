@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 from sqlalchemy import select
 
-import grouping
 from analysis.dataset import Answers, Dataset
-from analysis.files.answers import Kind
+from analysis.tasks import Task, tasks
 from webapp.exporting import codebook
 from webapp.exporting.spool import Spool
 from webapp.storage import db
-from webapp.storage.models import Stimulus, Study, Version
+from webapp.storage.models import Stimulus, Study
+from webapp.studies.designs import latest_items
 
 PART_ROWS = 20_000
 
@@ -27,30 +27,27 @@ def stimuli_table(dataset: Dataset) -> Spool:
 
 
 def patterns_table(study: Study) -> Spool:
-    versions = select(Version.stimuli).filter_by(study_id=study.id).order_by(Version.number)
-    items = {item["id"]: item for listed in db.session.scalars(versions) for item in listed}
+    items = latest_items(study)
     names = select(Stimulus.name, Stimulus.id).filter_by(study_id=study.id, purpose="trial")
     rows = (
-        (name, items[key]["set"], items[key]["dots"], *items[key]["box"])
+        (name, items[key].set, items[key].dots, *items[key].box)
         for name, key in sorted(db.session.execute(names))
     )
     return Spool.of_rows(codebook.PATTERNS, rows)
 
 
 def answer_tables(dataset: Dataset) -> Iterator[Spool]:
-    """Responses always; counts and roles where there are any."""
-    yield Spool(codebook.RESPONSES, _answer_parts(dataset, "groupings"))
-    if any(len(each.counts) for each in dataset.patterns):
-        yield Spool(codebook.COUNTS, _answer_parts(dataset, "counts"))
-    if any(len(each.roles) for each in dataset.patterns):
-        yield Spool(codebook.ROLES, _answer_parts(dataset, "roles"))
+    """The first task's always, and the others' where there are any."""
+    for task in tasks():
+        if task is tasks()[0] or any(task.name in each.answers for each in dataset.patterns):
+            yield Spool(codebook.answers_schema(task), _answer_parts(dataset, task))
 
 
-def _answer_parts(dataset: Dataset, kind: Kind) -> Iterator[list[Any]]:
-    people, roles = pa.array(dataset.people, pa.string()), pa.array(grouping.ROLES)
+def _answer_parts(dataset: Dataset, task: Task) -> Iterator[list[Any]]:
+    people, words = pa.array(dataset.people, pa.string()), pa.array(list(task.legend), pa.string())
     for pattern in dataset.patterns:
-        answers: Answers = getattr(pattern, kind)
-        width = 1 if kind == "counts" else len(pattern.points)
+        answers = pattern.answers.get(task.name) or Answers.none()
+        width = len(pattern.points) if task.per_dot else 1
         step = max(PART_ROWS // width, 1)
         for start in range(0, len(answers), step):
             run = slice(start, start + step)
@@ -59,6 +56,6 @@ def _answer_parts(dataset: Dataset, kind: Kind) -> Iterator[list[Any]]:
                 people.take(answers.person[run].repeat(width)),
                 pa.repeat(pattern.name, len(values)),
                 answers.presentation[run].repeat(width),
-                *([] if kind == "counts" else [np.arange(len(values)) % width]),
-                roles.take(values) if kind == "roles" else values,
+                *([np.arange(len(values)) % width] if task.per_dot else []),
+                words.take(values) if task.legend else values,
             ]

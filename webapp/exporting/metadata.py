@@ -79,7 +79,7 @@ def descriptor(about: About, resources: list[dict[str, Any]]) -> dict[str, Any]:
             "files": [*(resource["path"] for resource in resources), DESCRIPTOR],
             "selection": asdict(about.scope),
             "grid": about.options.grid,
-            "weights": about.options.weights,
+            "parameters": about.options.parameters,
             "models": {name: grouping.model(name).version for name in grouping.names()},
         },
         "resources": resources,

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from analysis.consensus import by_frequency, consensus, consensus_roles, pattern_agreement
+from analysis.consensus import by_frequency, pattern_agreement
 from analysis.dataset import Dataset, Pattern
-from analysis.leaderboard import TASKS, Scored, Task, score_task, scores_table, tabulate
+from analysis.leaderboard import answered_patterns, score_task, scores_table, tabulate
+from analysis.scoreboard import Scoreboard
 from analysis.skips import skip_notices
-from grouping import ROLES
+from analysis.tasks import Task, tasks
 from webapp.exporting import codebook
 from webapp.exporting.spool import Spool
 from webapp.results.predictions import dataset_predictions
@@ -22,12 +23,12 @@ DECIMALS = 10
 
 
 def result_tables(dataset: Dataset) -> Iterator[Spool]:
-    answered = [each for each in dataset.patterns if each.groupings or each.counts or each.roles]
+    answered = answered_patterns(dataset)
     yield _scores(replace(dataset, patterns=answered))
     yield Spool.of_rows(
         codebook.AGREEMENT, (_agreement(each) for each in answered if each.groupings)
     )
-    labelled = (each for each in answered if each.groupings or each.roles)
+    labelled = (each for each in answered if any(t.name in each.answers for t in _per_dot()))
     yield Spool(codebook.CONSENSUS, map(_consensus, labelled))
 
 
@@ -45,27 +46,16 @@ def _scores_by_pattern(dataset: Dataset, skipped: dict[str, dict[str, str]]) -> 
 
     `skipped` receives, by pattern and model, the reason why there is no prediction.
     """
-    parts: dict[Task, list[Scored]] = {task: [] for task in TASKS}
+    boards: dict[Task, Scoreboard] = {}
     for pattern in dataset.patterns:
         alone = replace(dataset, patterns=[pattern])
         predictions = dataset_predictions(alone)
         found = predictions[pattern.name].items()
         skipped[pattern.name] = {model: why for model, why in found if isinstance(why, str)}
-        for task in TASKS:
-            scored = score_task(task, alone, predictions)
-            parts[task].append(replace(scored, values=scored.values[:0].copy()))
-    if not dataset.patterns:
-        return scores_table(dataset, {})
-    return tabulate([_joined(parts[task]) for task in TASKS])
-
-
-def _joined(parts: list[Scored]) -> Scored:
-    return replace(
-        parts[0],
-        patterns=[pattern for part in parts for pattern in part.patterns],
-        sizes=np.concatenate([part.sizes for part in parts]),
-        sums=np.concatenate([part.sums for part in parts]),
-    )
+        for task in tasks():
+            board = score_task(task, alone, predictions).board
+            boards[task] = boards[task] + board if task in boards else board
+    return tabulate(list(boards.values())) if boards else scores_table(dataset, {})
 
 
 def _agreement(pattern: Pattern) -> tuple[Any, ...]:
@@ -76,11 +66,15 @@ def _agreement(pattern: Pattern) -> tuple[Any, ...]:
     return (pattern.name, len(answers), people, len(counts), *measures + 0.0)  # no -0
 
 
+def _per_dot() -> list[Task]:
+    return [task for task in tasks() if task.per_dot]
+
+
 def _consensus(pattern: Pattern) -> list[Any]:
-    dots, groupings, roles = len(pattern.points), pattern.groupings, pattern.roles
-    return [
-        pa.repeat(pattern.name, dots),
-        np.arange(dots),
-        consensus(groupings.values) if groupings else [None] * dots,
-        [ROLES[role] for role in consensus_roles(roles.values)] if roles else [None] * dots,
-    ]
+    dots = len(pattern.points)
+    columns = [pa.repeat(pattern.name, dots), np.arange(dots)]
+    for task in _per_dot():
+        answers = pattern.answers.get(task.name)
+        agreed: Any = task.consensus(answers.values) if answers else [None] * dots
+        columns.append(task.answer(agreed) if answers and task.legend else agreed)
+    return columns

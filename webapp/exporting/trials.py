@@ -8,20 +8,16 @@ from typing import IO, Any
 import msgspec
 from sqlalchemy import Row, bindparam, select
 
-from grouping import ROLES
-from grouping.labels import to_groups
+from analysis.tasks import Task, task_named
 from webapp.exporting import codebook
 from webapp.exporting.people import by_pseudonym
 from webapp.exporting.scope import Scope
 from webapp.exporting.spool import Spool, milliseconds
-from webapp.participation.answers import TrialBody, unpack_answers
-from webapp.participation.checks import passes_check
+from webapp.participation.answers import TrialBody, passes_check, unpack_answers
 from webapp.participation.plans import Step, decode_plan
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Study, Task, Trial, Version
+from webapp.storage.models import Participant, Stimulus, Study, Trial, Version
 from webapp.studies.designs import design_of
-
-ANSWER_FIELDS: dict[Task, str] = {"lasso": "groups", "count": "count", "roles": "roles"}
 
 
 class RawBody(TrialBody):
@@ -53,7 +49,7 @@ def _rows(study: Study, scope: Scope, strokes: IO[bytes]) -> Iterator[tuple[Any,
     )
     connection = db.session.connection()
     for person in by_pseudonym(people.where(scope.counted(study))):
-        key, pseudonym, task, _ = person
+        key, pseudonym, task = person.id, person.pseudonym, task_named(person.task)
         plan, lines = decode_plan(connection.scalars(plan_of, {"person": key}).one()), []
         for position, stimulus_id, presentation, saved_at, answer, stored in connection.execute(
             trials_of, {"person": key}
@@ -101,14 +97,11 @@ def _strokes_line(pseudonym: str, position: int, body: RawBody) -> bytes:
 
 def _passed(person: Row[Any], stimulus_id: int, answer: bytes) -> bool:
     design = design_of(db.session.get_one(Version, person.version_id))
-    return passes_check(answer, person.task, design.items[stimulus_id].expected)
+    return passes_check(answer, task_named(person.task), design.items[stimulus_id].expected)
 
 
 def _given(body: RawBody, answer: bytes, task: Task) -> Any:
     """The answer as it was sent, if any. Imported trials have only the stored one."""
-    if (sent := getattr(body, ANSWER_FIELDS[task])) is not None or not answer:
+    if (sent := getattr(body, task.field)) is not None or not answer:
         return sent
-    values = unpack_answers([answer], task)[0]
-    if task == "lasso":
-        return to_groups(values)
-    return int(values) if task == "count" else [ROLES[role] for role in values]
+    return task.answer(unpack_answers([answer], task)[0])

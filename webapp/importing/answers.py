@@ -3,10 +3,9 @@
 import numpy as np
 
 from analysis.dataset import Answers, Dataset
+from analysis.tasks import Task, task_named
 from webapp.participation.answers import pack_answer
-from webapp.storage.models import Task
 
-TASKS: dict[str, Task] = {"groupings": "lasso", "counts": "count", "roles": "roles"}
 # By stimulus and presentation: a packed answer.
 Given = dict[tuple[str, int], bytes]
 
@@ -16,16 +15,17 @@ class AnswerIndex:
 
     def __init__(self, dataset: Dataset) -> None:
         self._lists: list[tuple[str, Task, Answers]] = [
-            (pattern.name, task, getattr(pattern, kind))
+            (pattern.name, task_named(name), answers)
             for pattern in dataset.patterns
-            for kind, task in TASKS.items()
+            for name, answers in pattern.answers.items()
         ]
         sizes = [len(answers) for _, _, answers in self._lists]
-        person = np.concatenate([answers.person for _, _, answers in self._lists])
+        nobody = np.zeros(0, np.int32)
+        person = np.concatenate([nobody, *(answers.person for _, _, answers in self._lists)])
         places = np.column_stack(
             [
                 np.repeat(np.arange(len(sizes)), sizes),
-                np.concatenate([np.arange(size) for size in sizes]),
+                np.concatenate([nobody, *map(np.arange, sizes)]),
             ]
         )
         runs = np.split(places[np.argsort(person, kind="stable")], np.cumsum(np.bincount(person)))

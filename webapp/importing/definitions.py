@@ -13,13 +13,13 @@ import numpy as np
 
 from analysis.dataset import Dataset
 from analysis.files.packages import MAX_DESCRIPTOR_BYTES, Package
+from analysis.tasks import tasks
 from grouping.points import Points
 from webapp.definition import Definition, parse_definition
 from webapp.definition.patterns import StudyPattern, set_patterns, study_patterns
 from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
 from webapp.definition.study import MAX_TRIALS, validated
 from webapp.exporting.metadata import STUDY_FILE
-from webapp.importing.answers import TASKS
 
 MOST_CONDITIONS = 50
 ADDED_SET = "imported"
@@ -64,13 +64,11 @@ def exported_versions(package: Package | None) -> list[ExportedVersion]:
 
 
 def outside_version(title: str, dataset: Dataset) -> NewVersion:
-    tasks = (
-        task for kind, task in TASKS.items() if any(getattr(p, kind) for p in dataset.patterns)
-    )
+    done = (t for t in tasks() if any(t.name in each.answers for each in dataset.patterns))
     patterns = {each.name: each.points.tolist() for each in dataset.patterns}
     settings: dict[str, Any] = {
         "title": title,
-        "task": next(tasks, "lasso"),
+        "task": next(done, tasks()[0]).name,
         "stimuli": [{"name": ADDED_SET, "patterns": patterns}],
         "practice_trials": 0,
         "grid": dataset.options.grid,

@@ -14,15 +14,15 @@ import msgspec
 from analysis.dataset import Dataset
 from analysis.files.numbers import is_number, to_number
 from analysis.files.packages import Package
+from analysis.tasks import Task, task_named, tasks
 from analysis.wording import counted
 from webapp.exporting import codebook
 from webapp.exporting.metadata import STUDY_FILE
-from webapp.exporting.trials import ANSWER_FIELDS
 from webapp.importing.answers import AnswerIndex, Given
 from webapp.importing.records import Drawing, Drawings, Record, Records, checked_body
 from webapp.participation.answers import answer_values, pack_answer, pack_body
 from webapp.participation.plans import Step, encode_plan
-from webapp.storage.models import Kind, Purpose, Task, now
+from webapp.storage.models import ParticipantKind, Purpose, now
 
 MAX_POSITION = 100_000
 # By purpose and name: a stimulus's id and its number of dots.
@@ -78,7 +78,7 @@ class People:
             facts = self._facts(name)
             version = versions[self._version(facts)]
             task, given = self._answers.of(name)
-            task = task or _one_of(facts, "task", get_args(Task))
+            task = task or task_named(_one_of(facts, "task", tuple(each.name for each in tasks())))
             trials = _Trials(task, version.stimuli, started)
             trials.add_recorded(self._trials.of(name), given, drawings.of(name))
             trials.add_rest(given)
@@ -149,7 +149,7 @@ class _Trials:
 
     def _body(self, record: Record, drawing: Drawing | None, dots: int) -> tuple[bytes, bytes]:
         fields = {field.name: record[field.name] for field in codebook.MEASURES}
-        fields[ANSWER_FIELDS[self.task]] = msgspec.Raw(record["answer"] or "null")
+        fields[self.task.field] = msgspec.Raw(record["answer"] or "null")
         if drawing:
             fields |= {"strokes": drawing.strokes, "actions": drawing.actions}
         body = checked_body(fields, record["place"])
@@ -190,8 +190,8 @@ def _participant(facts: Record, trials: _Trials, started: float) -> Record:
     reason = facts.get("exclusion_reason") or "excluded before the import"
     planned = facts.get("trials_planned") or 0
     return {
-        "kind": _one_of(facts, "kind", get_args(Kind)),
-        "task": trials.task,
+        "kind": _one_of(facts, "kind", get_args(ParticipantKind)),
+        "task": trials.task.name,
         "sequence": facts.get("sequence") or 0,
         "trial_count": max(planned, len(trials.rows)),
         "owes_answers": status == "unfinished" and len(trials.rows) >= planned,

@@ -54,7 +54,7 @@ def import_study(
             with short_transaction():
                 _store(study, batch)
         study.slug, study.state = slug, "closed"
-        study.weights = dict(dataset.options.weights) if dataset.options.weights else None
+        study.parameters = dict(dataset.options.parameters)
         study.revision += 1
         if owner:
             db.session.add(Membership(study_id=study.id, user_id=owner.id, role="owner"))
@@ -69,11 +69,10 @@ def import_study(
 
 
 def _check_weights(dataset: Dataset) -> None:
-    if dataset.options.weights:
-        try:
-            grouping.predict("cohesion", [(0, 0), (1, 0), (5, 5)], weights=dataset.options.weights)
-        except (ValueError, KeyError, TypeError) as error:
-            raise ValueError(f"datapackage.json: the weights are not usable: {error}") from None
+    try:
+        grouping.check_parameters(dataset.options.parameters)
+    except ValueError as error:
+        raise ValueError(f"datapackage.json: the weights are not usable: {error}") from None
 
 
 @contextmanager

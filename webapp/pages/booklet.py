@@ -5,7 +5,6 @@ from tempfile import TemporaryFile
 from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
-from grouping import ROLES
 from webapp.exporting.booklet import Booklet
 from webapp.exporting.editions import Edition, editions
 from webapp.pages.exports import choice
@@ -47,7 +46,6 @@ def show(study: Study) -> ResponseReturnValue:
         booklet=booklet,
         part=part,
         leaves=[booklet.leaf(number, step, is_key) for number, step in part.rows],
-        roles=ROLES,
         **controls,
     )
 

@@ -11,6 +11,7 @@ from werkzeug.datastructures import FileStorage
 
 from analysis.files.points import DotLimit, read_stimuli
 from analysis.files.sources import Upload
+from analysis.tasks import tasks
 from grouping.patterns.structured import KINDS
 from webapp.definition import Definition, DefinitionError, parse_definition
 from webapp.definition.files import read_definition, write_definition
@@ -68,6 +69,14 @@ def edit(study: Study) -> str:
         },
         "schema": Definition.model_json_schema(),
         "generators": {"random": "Random dots, from dispersed to clustered", **KINDS},
+        "tasks": {
+            task.name: {
+                "label": task.label,
+                "ms": task.default_exposure_ms,
+                "groups": task.is_grouping,
+            }
+            for task in tasks()
+        },
         "texts": TEXTS,
         "urls": {
             **{name: url_for(f".{name}", slug=study.slug) for name in ("check", "save", "upload")},

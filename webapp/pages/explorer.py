@@ -100,7 +100,7 @@ def scene() -> ResponseReturnValue:
         "points": wanted.points,
         "frame": wanted.frame,
         "grid": wanted.grid if "grid" in uses else None,
-        "weights": basis_of(study).options.weights if study and "weights" in uses else None,
+        "weights": basis_of(study).options.parameters.get(wanted.model) if study else None,
     }
     stamp = grouping.model(wanted.model).version
     job = request_job(f"{__name__}:build_scene", arguments, stamp=stamp, priority=INTERACTIVE)

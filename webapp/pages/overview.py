@@ -12,9 +12,7 @@ from webapp.participation.links import recruiting_link
 from webapp.participation.previews import preview_key
 from webapp.participation.sona import failed_credit_count
 from webapp.results import roster
-from webapp.results.leaderboard import standings
-from webapp.results.reports import panel_job, panel_standing
-from webapp.results.skips import skipped_models
+from webapp.results.leaderboard import live_scores
 from webapp.storage.models import State, Study
 from webapp.studies.designs import design_of
 from webapp.studies.lifecycle import NEXT_STATES, set_state
@@ -30,8 +28,6 @@ blueprint = Blueprint("overview", __name__, url_prefix="/studies/<slug>")
 def show(study: Study) -> str:
     selection, definition = chosen_selection(study), design_of(study.version).definition
     people = roster.roster(study, selection.listed(study))
-    by_task = standings(study, selection)
-    models = by_task.get("lasso", [])
     return render_template(
         "studies/overview.html",
         study=study,
@@ -43,14 +39,12 @@ def show(study: Study) -> str:
         in_sample=sum(each.in_sample and each.standing == "completed" for each in people),
         is_full=study.state != "draft" and is_full(study),
         failed_credits=failed_credit_count(study),
-        skipped=skipped_models(study, by_task),
-        trials=sum(each.trials for each in people),
+        trials=sum(each.trials for each in people if not each.exclusion_reason),
         flagged=sum(each.needs_a_look for each in people),
         funnel=roster.funnel(study, selection, people),
         balance=roster.balance(people, definition.condition_names),
         retention=roster.retention(people),
-        models=models,
-        panel=panel_standing(panel_job(study, selection)) if models else None,
+        live=live_scores(study, selection),
     )
 
 

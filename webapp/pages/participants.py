@@ -5,12 +5,13 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from analysis.pictures.answers import answer_picture
 from analysis.pictures.canvas import grouping_picture
+from analysis.tasks import task_named
 from webapp.erasure.withdrawal import erase
+from webapp.pages.study_page import task_script
 from webapp.participation import exclusion
 from webapp.participation.answers import unpack_answers, unpack_body
-from webapp.participation.display import dot_size, stimulus_svg
+from webapp.participation.display import describe_step
 from webapp.participation.finishing import all_attempts
 from webapp.participation.plans import Step, decode_plan
 from webapp.participation.status import STATUSES
@@ -68,6 +69,7 @@ def show(study: Study, participant_id: int) -> str:
             name: redactor.reply(reply, participant.recruiter_id)
             for name, reply in participant.answers.items()
         },
+        task=task_named(participant.task),
         attempts=all_attempts(participant),
         entry=roster(study, Participant.id == participant.id)[0],
         page=page,
@@ -89,9 +91,8 @@ def replay(study: Study, participant_id: int, position: int) -> str:
         design_of(participant.version),
     )
     plan = decode_plan(participant.plan)
-    step = plan[position] if position < len(plan) else Step(stimulus.id, 0)
+    step = plan[position] if position < len(plan) else Step(stimulus.id, len(stimulus.points))
     body = unpack_body(trial.body)
-    box, size = design.items[stimulus.id].box, dot_size(design.definition)
     return render_template(
         "participants/replay.html",
         participant=participant,
@@ -99,8 +100,13 @@ def replay(study: Study, participant_id: int, position: int) -> str:
         stimulus=stimulus,
         step=step,
         body=body,
-        actions=msgspec.to_builtins(body.actions),
-        shown=stimulus_svg(stimulus.points, box, size, step.rotation, step.mirrored),
+        task=task_named(participant.task),
+        script=task_script(task_named(participant.task)),
+        replayed={
+            "stimulus": msgspec.json.decode(describe_step(design, step)),
+            **msgspec.to_builtins({"strokes": body.strokes, "actions": body.actions}),
+            "duration": body.duration_ms,
+        },
         picture=_picture(participant, trial, stimulus),
         positions=db.session.scalars(own.with_only_columns(Trial.position)).all(),
     )
@@ -150,5 +156,5 @@ def _find(study: Study, participant_id: int) -> Participant:
 def _picture(participant: Participant, trial: Trial, stimulus: Stimulus) -> str:
     if trial.spoilt:
         return grouping_picture(stimulus.points)
-    values = unpack_answers([trial.answer], participant.task)[0]
-    return answer_picture(stimulus.points, participant.task, values)
+    task = task_named(participant.task)
+    return task.picture(stimulus.points, unpack_answers([trial.answer], task)[0])

@@ -14,6 +14,7 @@ from webapp.definition.explaining import plain_message
 from webapp.results import searches
 from webapp.results.searches import Search
 from webapp.storage.models import Job, Study
+from webapp.studies.designs import design_of
 from webapp.web.access import study_role
 from webapp.web.forms import change
 
@@ -37,10 +38,12 @@ def show(study: Study) -> str:
             job = _job(study)
         except ValueError as error:
             problem = str(error)
-    form = {**Search().model_dump(), **_asked()}
+    scores = [score for task in design_of(study.version).definition.tasks for score in task.scores]
+    form = {**Search().model_dump(), "score": scores[0].name, **_asked()}
     return render_template(
         "planning/show.html",
         form=form,
+        scores={score.name: score for score in scores},
         labels=LABELS,
         problem=problem,
         job=job,
@@ -74,7 +77,8 @@ def _asked() -> dict[str, Any]:
 
 def _job(study: Study) -> Job:
     try:
-        return searches.search_job(study, Search.model_validate(_asked()))
+        usual = design_of(study.version).definition.tasks[0].scores[0].name
+        return searches.search_job(study, Search.model_validate({"score": usual, **_asked()}))
     except ValidationError as error:
         first = error.errors()[0]
         message = plain_message(first)

@@ -13,11 +13,9 @@ from webapp.definition.limits import MAX_FILE_BYTES, check_bulk
 from webapp.participation import exclusion
 from webapp.participation.bodies import read_body
 from webapp.participation.links import recruiting_link
-from webapp.results.leaderboard import standings
-from webapp.results.reports import panel_job, panel_standing
+from webapp.results.leaderboard import live_scores
 from webapp.results.roster import roster
 from webapp.results.selection import Selection
-from webapp.results.skips import skipped_models
 from webapp.storage import db
 from webapp.storage.models import Participant, State, Study
 from webapp.studies.designs import design_of
@@ -92,17 +90,13 @@ def put_state(study: Study) -> dict[str, Any]:
 @blueprint.get("/<slug>/scores")
 @study_role("viewer")
 def scores(study: Study) -> dict[str, Any]:
-    selection = Selection.from_query(request.args)
-    by_task, refresh = standings(study, selection), panel_job(study, selection)
-    skipped = skipped_models(study, by_task)
-    if "lasso" in by_task and (panel := panel_standing(refresh)):
-        by_task["lasso"].append(panel)
+    live = live_scores(study, Selection.from_query(request.args))
     rows = [
-        {"task": task, "model": each.model, "judgments": each.judgments, **each.scores}
-        for task, models in by_task.items()
-        for each in models
+        {"task": board.task.name, "model": each.model, "judgments": each.judgments, **each.scores}
+        for board in live.boards
+        for each in board.standings()
     ]
-    return {"scores": rows, "panel_as_of": refresh.result_at, "skipped": skipped}
+    return {"scores": rows, "panel_as_of": live.panel_as_of, "skipped": live.skipped}
 
 
 @blueprint.get("/<slug>/participants")

@@ -8,19 +8,18 @@ from flask import Blueprint, render_template, request
 from sqlalchemy import select
 
 import grouping
-from analysis.consensus import by_frequency, consensus_roles
 from analysis.credit import SINGLE_GUESSES
 from analysis.dataset import Pattern
-from analysis.pictures.answers import ROLE_COLOURS, answer_picture
 from analysis.pictures.canvas import grouping_picture
-from analysis.scores import ari
+from analysis.tasks import Task, task_named, tasks
+from analysis.tasks.base import Values
 from grouping import Prediction
-from grouping.labels import Labels
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import stored_predictions
 from webapp.results.reports import commonest_job
 from webapp.storage import db
 from webapp.storage.models import Stimulus, Study
+from webapp.studies.designs import design_of
 from webapp.web.access import study_role
 from webapp.web.filters import chosen_selection
 from webapp.web.paging import gallery_size, paged
@@ -33,27 +32,36 @@ DOTS_PER_GALLERY = 12_000  # fewer pictures of large patterns keep the page quic
 
 @dataclass(frozen=True)
 class Tile:
-    """A grouping, how many judgments chose it, and whether it is among the model's candidates."""
+    """An answer, how many judgments gave it, and whether the model predicts it."""
 
     picture: str
-    groups: int
+    caption: str
     chosen: int
-    is_candidate: bool
-    is_best: bool
+    is_predicted: bool
+    is_guess: bool
 
 
 @blueprint.get("")
 @study_role("viewer")
 def index(study: Study) -> str:
-    known = commonest_job(study, chosen_selection(study)).result or {}
+    known = commonest_job(study, chosen_selection(study)).result
     page = paged(_ids(study), gallery_size(study.version))
     tiles = []
     for each in db.session.scalars(
         select(Stimulus).where(Stimulus.id.in_(page.rows)).order_by(Stimulus.id)
     ):
-        facts = known.get(each.name, {})
-        tiles.append((each, facts, grouping_picture(each.points, facts.get("labels"), each.name)))
-    return render_template("stimuli/index.html", page=page, tiles=tiles)
+        facts = (known or {}).get(each.name, {})
+        picture = (
+            task_named(facts["task"]).picture(each.points, np.array(facts["values"], np.int32))
+            if facts
+            else grouping_picture(each.points, title=each.name)
+        )
+        tiles.append((each, facts, picture))
+    shown = {facts.get("task") for _, facts, _ in tiles}
+    keyed = [task for task in tasks() if task.name in shown]
+    return render_template(
+        "stimuli/index.html", page=page, tiles=tiles, tasks=keyed, is_counted=known is not None
+    )
 
 
 @blueprint.get("/<int(max=2147483647):stimulus_id>")
@@ -64,9 +72,14 @@ def show(study: Study, stimulus_id: int) -> str:
     )
     dataset = load_dataset(study, chosen_selection(study), only=stimulus)
     pattern, names = dataset.patterns[0], grouping.names()
+    offered = list(map(task_named, pattern.answers)) or design_of(study.version).definition.tasks
+    task = next((each for each in offered if each.name == request.args.get("task")), offered[0])
     model = request.args["model"] if request.args.get("model") in names else "code"
     featured = [name for name in names if not name.startswith("code-") or name == model]
     predictions = stored_predictions(pattern.points, dataset.options, featured)
+    answers = pattern.answers.get(task.name)
+    given = answers.values if answers else None
+    guesses = {name: _guess(task, pattern, given, each) for name, each in predictions.items()}
     ids = _ids(study)
     return render_template(
         "stimuli/show.html",
@@ -77,12 +90,12 @@ def show(study: Study, stimulus_id: int) -> str:
         names=names,
         model=model,
         prediction=predictions.get(model),
-        guesses={name: _guess(pattern, each) for name, each in predictions.items()},
-        counts=dict(zip(*np.unique(pattern.counts.values, return_counts=True), strict=True)),
-        roles=_role_pictures(pattern, predictions),
+        task=task,
+        offered={each.name: each.noun.capitalize() for each in offered},
+        judgments=len(answers or ()),
+        guesses={name: guess for name, guess in guesses.items() if guess},
         single_guesses=SINGLE_GUESSES,
-        role_colours=ROLE_COLOURS,
-        **_galleries(pattern, predictions.get(model)),
+        **_galleries(task, pattern, given, predictions.get(model)),
     )
 
 
@@ -91,20 +104,22 @@ def _ids(study: Study) -> list[int]:
     return list(db.session.scalars(ids.order_by(Stimulus.id)))
 
 
-def _galleries(pattern: Pattern, prediction: Prediction | str | None) -> dict[str, Any]:
-    """The commonest groupings, and the model's candidates around its single guess."""
+def _galleries(
+    task: Task, pattern: Pattern, given: Values | None, prediction: Prediction | str | None
+) -> dict[str, Any]:
+    """The commonest answers and, for groupings, the model's candidates around its single guess."""
     room = int(np.clip(DOTS_PER_GALLERY // len(pattern.points), 4, MOST_PICTURES))
-    groupings, counts = by_frequency(pattern.groupings.values)
-    chosen = {row.tobytes(): int(count) for row, count in zip(groupings, counts, strict=True)}
-    usable = prediction if isinstance(prediction, Prediction) else None
+    distinct, counts = (np.zeros(0, np.int32),) * 2 if given is None else task.by_frequency(given)
+    chosen = {row.tobytes(): int(count) for row, count in zip(distinct, counts, strict=True)}
+    usable = prediction if isinstance(prediction, Prediction) and task.is_grouping else None
 
-    def tile(labels: Labels) -> Tile:
+    def tile(values: Values) -> Tile:
         return Tile(
-            grouping_picture(pattern.points, labels),
-            int(labels.max()),
-            chosen.get(labels.tobytes(), 0),
-            usable is not None and usable.index_of(labels) is not None,
-            usable is not None and np.array_equal(labels, usable.best),
+            task.picture(pattern.points, values),
+            task.caption(values),
+            chosen.get(values.tobytes(), 0),
+            usable is not None and usable.index_of(values) is not None,
+            usable is not None and np.array_equal(values, usable.best),
         )
 
     shown = range(0)
@@ -112,29 +127,24 @@ def _galleries(pattern: Pattern, prediction: Prediction | str | None) -> dict[st
         centre = usable.index_of(usable.best) or 0
         first = max(min(centre - room // 2, usable.candidate_count - room), 0)
         shown = range(first, min(first + room, usable.candidate_count))
+    agreed = given is not None and not task.is_grouping and tile(task.consensus(given))
     return {
-        "distinct": len(groupings),
-        "people": [tile(labels) for labels in groupings[: min(room, 18)]],
+        "distinct": len(distinct),
+        "consensus": agreed,
+        "people": [tile(values) for values in distinct[: min(room, 18)]],
         "candidates": [tile(usable.candidate(index)) for index in shown if usable],
     }
 
 
-def _guess(pattern: Pattern, prediction: Prediction | str) -> dict[str, Any]:
+def _guess(
+    task: Task, pattern: Pattern, given: Values | None, prediction: Prediction | str
+) -> dict[str, Any] | None:
     if isinstance(prediction, str):
         return {"skipped": prediction}
-    judged = pattern.groupings.values
+    if (values := task.predicted(prediction)) is None:
+        return None
     return {
-        "picture": grouping_picture(pattern.points, prediction.best),
-        "groups": int(prediction.best.max()),
-        "single_ari": float(ari(prediction.best[None], judged).mean()) if len(judged) else None,
+        "picture": task.picture(pattern.points, values),
+        "caption": task.caption(values),
+        "score": None if given is None else float(task.compare(given, values)[:, -1].mean()),
     }
-
-
-def _role_pictures(pattern: Pattern, predictions: dict[str, Prediction | str]) -> dict[str, str]:
-    if not len(pattern.roles):
-        return {}
-    roles: dict[str, Any] = {"People's consensus": consensus_roles(pattern.roles.values)}
-    for name, each in predictions.items():
-        if isinstance(each, Prediction) and each.roles is not None:
-            roles[name] = each.roles
-    return {name: answer_picture(pattern.points, "roles", each) for name, each in roles.items()}

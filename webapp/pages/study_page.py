@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, abort, render_template, request, send_file, url_for
 from sqlalchemy import select
 
+from analysis.tasks import Task, tasks
 from webapp.definition import Definition
 from webapp.pages.participant_api import ENTRY_RATE
 from webapp.participation import wording
@@ -48,6 +49,7 @@ def show(slug: str) -> tuple[str, int]:
     config = {
         "api": f"{request.script_root}/api",
         "slug": slug,
+        "tasks": {task.name: task_script(task) for task in tasks()},
         # A draft's previews, or a deleted study's answers, must not be resumed in its successor.
         "scope": f"{slug} {study.version.uid if preview else study.created_at}",
         "preview": preview,
@@ -62,6 +64,20 @@ def show(slug: str) -> tuple[str, int]:
         "device": definition.device.model_dump(),
     }
     return _page(definition, config=config), 200
+
+
+@blueprint.get("/tasks/<name>.js")
+@cookieless
+def added_script(name: str) -> Response:
+    """The ES module of a task from another package."""
+    script = next((task.script for task in tasks() if task.name == name), None)
+    return send_file(script or abort(404), "text/javascript")
+
+
+def task_script(task: Task) -> str:
+    if task.script:
+        return url_for("study_page.added_script", name=task.name)
+    return url_for("static", filename=f"js/study/tasks/{task.name}.js")
 
 
 def _leave(study: Study, definition: Definition, visitor: Visitor) -> str:

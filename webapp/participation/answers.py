@@ -1,30 +1,26 @@
 """A trial's body as the browser sends it, and its two stored forms.
 
-`Trial.answer` holds little-endian 16-bit integers: canonical labels, one count, or each dot's
-role. `Trial.body` is the fields that were validated, as JSON compressed with zlib.
+`Trial.answer` holds little-endian 16-bit integers: the task's `values` of the answer.
+`Trial.body` is the fields that were validated, as JSON compressed with zlib.
 """
 
 import zlib
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from grouping import ROLES
-from grouping.labels import from_groups
-from webapp.participation.bodies import Amount
-from webapp.storage.models import Task
+from analysis.tasks import Task, tasks
+from webapp.participation.bodies import Amount, Line
 
 MAX_STROKES = 10_000
 MAX_STROKE_POINTS = 50_000
-MAX_COUNT = 9_999
 
 _BOUNDED = msgspec.Meta(ge=-(10**15), le=10**15)
 Number = Annotated[int, _BOUNDED] | Annotated[float, _BOUNDED]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
-Role = Literal["interior", "border", "curve", "isolated"]
 Spoilt = Literal["reloaded", "hidden", "covered", "resized", "mistimed"]
 Stroke = Annotated[list[tuple[Number, Number, Number]], msgspec.Meta(max_length=MAX_STROKE_POINTS)]
 
@@ -40,18 +36,20 @@ class Action(msgspec.Struct, gc=False):
     ms: Amount
     stroke: Count | None = None
     dots: list[Count] = []
-    role: Role | None = None
+    role: Line | None = None
     joins: Count | msgspec.UnsetType = msgspec.UNSET
 
 
-class TrialBody(msgspec.Struct, gc=False, omit_defaults=True):
-    """Strokes are [x, y, ms] in the stimulus's own coordinates, however it was turned."""
+_Answers: Any = msgspec.defstruct(
+    "_Answers", [(task.field, task.answer_type | None, None) for task in tasks()], gc=False
+)
 
-    groups: list[list[int]] | None = None
-    count: Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)] | None = None
-    roles: list[Role] | None = None
-    strokes: Annotated[list[Stroke], msgspec.Meta(max_length=MAX_STROKES)] = []
-    actions: list[Action] = []
+
+class TrialBody(_Answers, gc=False, omit_defaults=True):  # type: ignore[misc, call-arg]
+    """Each task's field, and how it went. Strokes are [x, y, ms] in the stimulus's coordinates."""
+
+    strokes: Annotated[list[Stroke], msgspec.Meta(max_length=MAX_STROKES)] = []  # noqa: RUF012
+    actions: list[Action] = []  # noqa: RUF012
     duration_ms: Amount | None = None
     undos: Count | None = None
     method: Literal["lasso", "tap", "keyboard", "mixed", "none"] | None = None
@@ -75,20 +73,9 @@ def answer_values(body: TrialBody, task: Task, dot_count: int, group_every_dot: 
     """Raise ValueError where the body breaks the task's rules. A spoilt trial has no values."""
     if body.spoilt:
         return []
-    if task == "count":
-        if body.count is None:
-            raise ValueError("this trial needs `count`, the number of groups")
-        return [body.count]
-    if task == "roles":
-        if body.roles is None or len(body.roles) != dot_count:
-            raise ValueError(f"this trial needs `roles`, one for each of its {dot_count} dots")
-        return [ROLES.index(role) for role in body.roles]
-    if body.groups is None:
-        raise ValueError("this trial needs `groups`; send an empty list for none")
-    labels = from_groups(body.groups, dot_count)
-    if group_every_dot and (left := dot_count - sum(map(len, body.groups))):
-        raise ValueError(f"every dot must be circled in this study, but {left} are not")
-    return labels
+    if (answer := getattr(body, task.field)) is None:
+        raise ValueError(f"this trial needs `{task.field}`")
+    return task.values(answer, dot_count, group_every_dot)
 
 
 def pack_answer(values: ArrayLike) -> bytes:
@@ -96,9 +83,13 @@ def pack_answer(values: ArrayLike) -> bytes:
 
 
 def unpack_answers(answers: Sequence[bytes], task: Task) -> NDArray[np.int32]:
-    """One or more answers to one stimulus: (m,) for counts, else (m, n)."""
+    """One or more answers to one stimulus: (m, n) if they are given dot by dot, else (m,)."""
     values = np.frombuffer(b"".join(answers), "<i2").astype(np.int32)
-    return values if task == "count" else values.reshape(len(answers), -1)
+    return values.reshape(len(answers), -1) if task.per_dot else values
+
+
+def passes_check(answer: bytes, task: Task, expected: list[int]) -> bool:
+    return task.passes_check(unpack_answers([answer], task)[0], np.array(expected, np.int32))
 
 
 def pack_body(raw: bytes) -> bytes:

@@ -11,7 +11,7 @@ from webapp.participation.plans import decode_plan, items_shown, latin_row_count
 from webapp.participation.status import status
 from webapp.refusals import Refusal
 from webapp.storage import db
-from webapp.storage.models import Kind, Participant, Study, Trial, Version
+from webapp.storage.models import Participant, ParticipantKind, Study, Trial, Version
 from webapp.studies.designs import Item, design_of
 
 FULL = (403, "study_full", "This study has all the participants that it needs.")
@@ -25,7 +25,10 @@ class Place:
 
 
 def next_place(
-    study: Study, kind: Kind, rng: np.random.Generator, earlier: Sequence[Participant] = ()
+    study: Study,
+    kind: ParticipantKind,
+    rng: np.random.Generator,
+    earlier: Sequence[Participant] = (),
 ) -> Place:
     """Fill the emptiest condition, and its least used order. Each kind is counted apart.
 
@@ -69,7 +72,7 @@ def in_sample(study: Study) -> ColumnElement[bool]:
     return Participant.version_id.in_(versions)
 
 
-def _has_its_target(study: Study, kind: Kind) -> bool:
+def _has_its_target(study: Study, kind: ParticipantKind) -> bool:
     target = design_of(study.version).definition.target
     taken = select(func.count()).where(_counts_for(study, kind), in_sample(study))
     return target is not None and db.session.scalars(taken.where(_closes(study))).one() >= target
@@ -93,7 +96,7 @@ def _least(counts: list[int], rng: np.random.Generator) -> int:
     return int(rng.choice(np.flatnonzero(np.equal(counts, min(counts)))))
 
 
-def _counts_for(study: Study, kind: Kind) -> ColumnElement[bool]:
+def _counts_for(study: Study, kind: ParticipantKind) -> ColumnElement[bool]:
     return and_(
         Participant.study_id == study.id,
         Participant.kind == kind,
@@ -101,7 +104,7 @@ def _counts_for(study: Study, kind: Kind) -> ColumnElement[bool]:
     )
 
 
-def _held_places(study: Study, kind: Kind) -> list[tuple[str, int, int]]:
+def _held_places(study: Study, kind: ParticipantKind) -> list[tuple[str, int, int]]:
     places = (
         select(Participant.condition, Participant.sequence, func.count())
         .where(_counts_for(study, kind), in_sample(study), _holds_place())
@@ -111,7 +114,7 @@ def _held_places(study: Study, kind: Kind) -> list[tuple[str, int, int]]:
 
 
 def _least_covered(
-    study: Study, kind: Kind, pool: list[Item], rng: np.random.Generator
+    study: Study, kind: ParticipantKind, pool: list[Item], rng: np.random.Generator
 ) -> list[Item]:
     """Patterns that others are still to do are given out only if those people do not close it."""
     annotation = design_of(study.version).definition.annotation
@@ -127,7 +130,7 @@ def _least_covered(
     return [wanted[index] for index in sorted(ranked[: annotation.patterns_per_annotator])]
 
 
-def _cover(study: Study, kind: Kind, relied_on: ColumnElement[bool]) -> Counter[int]:
+def _cover(study: Study, kind: ParticipantKind, relied_on: ColumnElement[bool]) -> Counter[int]:
     """A pattern is covered by each stored answer, and by each annotator who is relied on to do it.
 
     Versions are counted together, so adding to the pool does not hand out the old patterns again.

@@ -8,8 +8,8 @@ import msgspec
 import svgwrite
 
 from grouping.points import Points
+from grouping.stimulus import Box
 from webapp.definition import Definition
-from webapp.definition.patterns import Box
 from webapp.participation.plans import Step
 from webapp.storage import db
 from webapp.storage.models import Stimulus

@@ -15,12 +15,16 @@ from webapp.participation.plans import encode_plan, make_plan
 from webapp.participation.saving import CLOSED
 from webapp.refusals import Refusal
 from webapp.storage import db
-from webapp.storage.models import Kind, Participant, Study, now
+from webapp.storage.models import Participant, ParticipantKind, Study, now
 from webapp.studies import audit
 from webapp.studies.designs import design_of
 from webapp.studies.lifecycle import lock
 
-PSEUDONYM_PREFIXES: dict[Kind, str] = {"real": "p", "simulated": "simulated", "preview": "preview"}
+PSEUDONYM_PREFIXES: dict[ParticipantKind, str] = {
+    "real": "p",
+    "simulated": "simulated",
+    "preview": "preview",
+}
 
 
 class DeviceFacts(msgspec.Struct, omit_defaults=True):
@@ -55,7 +59,7 @@ def enter(study: Study, body: EntryBody) -> tuple[Participant, str | None]:
 
 
 def place_for(
-    study: Study, kind: Kind, attempts: list[Participant], rng: np.random.Generator
+    study: Study, kind: ParticipantKind, attempts: list[Participant], rng: np.random.Generator
 ) -> Place:
     """The place that a newcomer would get now, or the refusal."""
     if kind != "preview" and study.state == "closed":

@@ -4,11 +4,12 @@ from typing import cast
 
 from sqlalchemy import select
 
+from analysis.tasks import task_named
 from webapp.accounts.users import digest
 from webapp.definition.people import Outcome, Recruitment
 from webapp.jobs import request_job
 from webapp.participation import identity
-from webapp.participation.checks import passes_check
+from webapp.participation.answers import passes_check
 from webapp.participation.drafts import drop_finished_drafts
 from webapp.participation.endings import Farewell, farewell
 from webapp.participation.questionnaire import unanswered
@@ -73,7 +74,7 @@ def _failed_attention(participant: Participant) -> bool:
     answers = select(Trial.stimulus_id, Trial.answer).filter_by(spoilt=None)
     answers = answers.filter_by(participant_id=participant.id)
     failures = sum(
-        not passes_check(answer, participant.task, checks[stimulus_id])
+        not passes_check(answer, task_named(participant.task), checks[stimulus_id])
         for stimulus_id, answer in db.session.execute(answers)
         if stimulus_id in checks
     )

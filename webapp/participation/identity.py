@@ -12,7 +12,7 @@ from webapp.participation.bodies import Line
 from webapp.participation.previews import is_preview_key
 from webapp.refusals import Refusal
 from webapp.storage import db
-from webapp.storage.models import Kind, Participant, Study
+from webapp.storage.models import Participant, ParticipantKind, Study
 from webapp.storage.models.participants import SUBMISSION_PARAMETERS
 from webapp.studies.designs import design_of
 
@@ -47,7 +47,7 @@ def id_of(visitor: Visitor) -> str | None:
     return found
 
 
-def kind_of(study: Study, visitor: Visitor) -> Kind:
+def kind_of(study: Study, visitor: Visitor) -> ParticipantKind:
     if visitor.preview is None:
         return "simulated" if visitor.simulated else "real"
     if not is_preview_key(study, visitor.preview):
@@ -55,7 +55,9 @@ def kind_of(study: Study, visitor: Visitor) -> Kind:
     return "preview"
 
 
-def attempts_by(study_id: int, kind: Kind, recruiter_id: str | None) -> list[Participant]:
+def attempts_by(
+    study_id: int, kind: ParticipantKind, recruiter_id: str | None
+) -> list[Participant]:
     """The earliest first."""
     if recruiter_id is None:
         return []

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Engine, Row, bindparam, or_, select
 
+from analysis.tasks import task_named
 from webapp.participation.answers import (
     TrialBody,
     answer_values,
@@ -36,7 +37,7 @@ def save_trial(token: str, position: int, raw: bytes) -> bool:
         raise Refusal(404, "unknown_trial", message)
     step, body = plan[position], read_body(raw, TrialBody)
     try:
-        values = answer_values(body, task, step.dots, group_every_dot)
+        values = answer_values(body, task_named(task), step.dots, group_every_dot)
     except ValueError as error:
         raise Refusal(422, "invalid_answer", str(error)) from None
     packed = pack_answer(values), pack_body(msgspec.json.encode(body))

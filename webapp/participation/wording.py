@@ -6,8 +6,9 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from analysis.tasks import task_named
 from webapp.definition import Definition
-from webapp.definition.texts import PAGE_TEXTS, TEXTS
+from webapp.definition.texts import PAGE_KEYS, TEXTS
 
 RIGHT_TO_LEFT = ("ar", "dv", "fa", "he", "ps", "ur", "yi")
 
@@ -19,7 +20,7 @@ def page_wording(definition: Definition | None) -> dict[str, Any]:
     return {
         "language": language,
         "direction": "rtl" if language.split("-")[0] in RIGHT_TO_LEFT else "ltr",
-        "texts": {key: chosen[key] for key in PAGE_TEXTS},
+        "texts": {key: chosen[key] for key in PAGE_KEYS},
     }
 
 
@@ -36,8 +37,8 @@ def debriefing_html(definition: Definition) -> str:
 
 
 def instructions_html(definition: Definition) -> str:
-    every_dot = "_every_dot" if definition.task == "lasso" and definition.group_every_dot else ""
-    return _html(definition, definition.instructions, f"instructions_{definition.task}{every_dot}")
+    key = task_named(definition.task).instructions_key(definition.group_every_dot)
+    return _html(definition, definition.instructions, key)
 
 
 @lru_cache(maxsize=256)

@@ -8,11 +8,13 @@ import numpy as np
 from sqlalchemy import Row, select
 
 from analysis.dataset import Answers, Dataset, Pattern
+from analysis.tasks import Task, tasks
 from webapp.participation.answers import unpack_answers
 from webapp.results.predictions import basis_of
 from webapp.results.selection import Selection
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Study, Task, Trial
+from webapp.storage.models import Participant, Stimulus, Study, Trial
+from webapp.studies.designs import design_of, latest_items
 
 
 class _Gathered:
@@ -21,13 +23,11 @@ class _Gathered:
     def __init__(self) -> None:
         self.answers, self.people, self.presentations = bytearray(), array("i"), array("i")
 
-    def sorted(self, task: Task, stimulus: Stimulus, renumbered: Any) -> Answers:
-        if not self.people:
-            return Answers.none() if task == "count" else Answers.none(len(stimulus.points))
+    def sorted(self, task: Task, renumbered: Any) -> Answers:
         people, presentations = renumbered[self.people], np.array(self.presentations, np.int32)
         order = np.lexsort((presentations, people))
         values = unpack_answers([bytes(self.answers)], task)
-        values = values if task == "count" else values.reshape(len(order), -1)
+        values = values.reshape(len(order), -1) if task.per_dot else values
         return Answers(values[order], people[order], presentations[order])
 
 
@@ -45,7 +45,7 @@ def load_dataset(study: Study, selection: Selection, only: Stimulus | None = Non
 
     known = {stimulus.id for stimulus in stimuli}
     places = {person.id: (place, person.task) for place, person in enumerate(counted)}
-    found: dict[tuple[int, Task], _Gathered] = defaultdict(_Gathered)
+    found: dict[tuple[int, str], _Gathered] = defaultdict(_Gathered)
     answered = np.zeros(len(counted), bool)
     rows = db.session.connection().execute(trials.execution_options(yield_per=5_000))
     for stimulus_id, person_id, presentation, answer in rows:
@@ -59,21 +59,19 @@ def load_dataset(study: Study, selection: Selection, only: Stimulus | None = Non
     people = [counted[place] for place in np.flatnonzero(answered)]
     renumbered = (answered.cumsum() - 1).astype(np.int32)
 
-    def answers(stimulus: Stimulus, task: Task) -> Answers:
-        return found.pop((stimulus.id, task), _Gathered()).sorted(task, stimulus, renumbered)
+    def pattern(stimulus: Stimulus) -> Pattern:
+        answers = {
+            task.name: found.pop((stimulus.id, task.name)).sorted(task, renumbered)
+            for task in tasks()
+            if (stimulus.id, task.name) in found
+        }
+        factors = {"set": items[stimulus.id].set} if stimulus.id in items else {}
+        return Pattern(stimulus.name, stimulus.points, answers, factors=factors)
 
     conditions = [person.condition for person in people]
+    items = design_of(study.version).items if only else latest_items(study)
     return Dataset(
-        patterns=[
-            Pattern(
-                each.name,
-                each.points,
-                answers(each, "lasso"),
-                answers(each, "count"),
-                answers(each, "roles"),
-            )
-            for each in stimuli
-        ],
+        patterns=list(map(pattern, stimuli)),
         people=[person.pseudonym for person in people],
         conditions=conditions if any(conditions) else [],
         options=basis_of(study).options,

@@ -1,4 +1,4 @@
-"""Refitting the cohesion model to a stored study, as a job."""
+"""Refitting a model to a stored study, as a job."""
 
 from dataclasses import asdict
 from typing import Any
@@ -17,39 +17,44 @@ from webapp.studies import audit
 HANDLER = f"{__name__}:refit"
 
 
-def latest_fit(study: Study, selection: Selection) -> Job | None:
+def latest_fit(study: Study, model: str, selection: Selection) -> Job | None:
     """Its result is what `summarise` gives, until one of its people withdraws."""
-    return db.session.get(Job, job_key(HANDLER, _arguments(study, selection)))
+    return db.session.get(Job, job_key(HANDLER, _arguments(study, model, selection)))
 
 
-def start_fit(study: Study, selection: Selection) -> None:
+def start_fit(study: Study, model: str, selection: Selection) -> None:
     """A fit takes a while and may be put to use, so it runs when asked and never by itself."""
-    if earlier := latest_fit(study, selection):
+    if earlier := latest_fit(study, model, selection):
         if earlier.pending:
             return
         db.session.delete(earlier)
         db.session.flush()
-    audit.record(study, "refitted the cohesion model", f"{selection.people} participants")
-    request_job(HANDLER, _arguments(study, selection), study.id, selection.stamp(study), BACKGROUND)
+    audit.record(study, f"refitted the {model} model", f"{selection.people} participants")
+    request_job(
+        HANDLER, _arguments(study, model, selection), study.id, selection.stamp(study), BACKGROUND
+    )
 
 
-def refit(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
-    from analysis.planning.fitting import fit  # only workers load the models
-    from analysis.planning.summary import summarise
+def refit(study_id: int, model: str, selection: dict[str, str]) -> dict[str, Any]:
+    from analysis.fitting import fit, summarise  # only workers load the models
 
     with snapshot():
         dataset = load_dataset(db.session.get_one(Study, study_id), Selection(**selection))
-    return summarise(dataset, fit(dataset, on_progress=report_progress))
+    return summarise(fit(model, dataset, on_progress=report_progress))
 
 
 def forget_in_weights(participant: Participant) -> None:
     """Go back to the shipped weights, unless those in use were fitted without this person."""
     study = participant.study
-    db.session.expire(study, ["weights"])
-    if study.weights and not _fitted_without(participant):
-        study.weights = None
-        detail = f"the refitted weights may hold {participant.pseudonym}'s answers: refit them"
+    db.session.expire(study, ["parameters"])
+    if not study.parameters:
+        return
+    innocent = [fit.result["weights"] for fit in fits_without(participant)]
+    kept = {model: weights for model, weights in study.parameters.items() if weights in innocent}
+    for model in sorted(study.parameters.keys() - kept.keys()):
+        detail = f"those of {model} may hold {participant.pseudonym}'s answers: refit them"
         audit.record(study, "went back to the shipped weights", detail, actor="dotlab")
+    study.parameters = kept
 
 
 def fits_without(participant: Participant) -> list[Job]:
@@ -63,10 +68,5 @@ def fits_without(participant: Participant) -> list[Job]:
     ]
 
 
-def _fitted_without(participant: Participant) -> bool:
-    weights = participant.study.weights
-    return any(fit.result["weights"] == weights for fit in fits_without(participant))
-
-
-def _arguments(study: Study, selection: Selection) -> dict[str, Any]:
-    return {"study_id": study.id, "selection": asdict(selection)}
+def _arguments(study: Study, model: str, selection: Selection) -> dict[str, Any]:
+    return {"study_id": study.id, "model": model, "selection": asdict(selection)}

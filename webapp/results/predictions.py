@@ -137,8 +137,8 @@ def _outdated(study_id: int, basis: Basis) -> list[list[int]]:
 @lru_cache(maxsize=256)
 def _basis(study_id: int, _version_uid: str, _revision: int) -> Basis:
     study = db.session.get_one(Study, study_id)
-    weights = db.session.scalar(select(Study.weights).filter_by(id=study_id))
-    options = Options(design_of(study.version).definition.grid, weights)
+    parameters = db.session.scalar(select(Study.parameters).filter_by(id=study_id))
+    options = Options(design_of(study.version).definition.grid, parameters or {})
     versions = [(name, grouping.model(name).version) for name in grouping.names()]
     described = json.dumps([versions, vars(options)], sort_keys=True).encode()
     return Basis(grouping.names(), options, hashlib.sha256(described).hexdigest()[:16])

@@ -13,13 +13,13 @@ from sqlalchemy import select
 
 from analysis.scores import ari
 from analysis.strokes import FEWEST_POINTS, is_mechanical, is_scribble
+from analysis.tasks import Task
 from webapp.participation.answers import TrialBody, unpack_answers
 from webapp.storage import db
-from webapp.storage.models import Task, Trial
+from webapp.storage.models import Trial
 
-HASTY_MS: dict[Task, int] = {"lasso": 800, "count": 150, "roles": 800}
 FEWEST_TRIALS = 4
-FEWEST_SAME_COUNTS = 10
+FEWEST_SAME = 10
 FEWEST_SPOILT = 2
 POOR_SELF_AGREEMENT = 0.2
 
@@ -32,29 +32,27 @@ class Flag:
 
 def trial_signals(body: TrialBody, answer: NDArray[np.int32], task: Task) -> Counter[str]:
     strokes = [np.array(stroke) for stroke in body.strokes if len(stroke) >= FEWEST_POINTS]
-    undrawn = bool(body.groups) and not body.strokes and body.method == "lasso"
+    undrawn = bool(answer.any()) and not body.strokes and body.method == "lasso"
     mechanical = bool(strokes) and all(map(is_mechanical, strokes))
-    given = Counter([f"count {answer}"] if task == "count" else [])
+    given = Counter(task.signals(answer))
     return given + Counter(
         trials=1,
-        # No group, one loop round everything, one role for every dot, or a count of none.
-        empty=int(answer == 0 if task == "count" else np.ptp(answer) == 0),
         timed=int(body.duration_ms is not None),
         duration_ms=round(body.duration_ms or 0),
-        hasty=int(body.duration_ms is not None and body.duration_ms < HASTY_MS[task]),
+        hasty=int(body.duration_ms is not None and body.duration_ms < task.hasty_ms),
         scribbled=int(any(map(is_scribble, strokes))),
         scripted=int(undrawn or mechanical or bool(body.untrusted_events)),
     )
 
 
-def repeat_signals(participant_id: int) -> dict[str, float]:
+def repeat_signals(participant_id: int, task: Task) -> dict[str, float]:
     """How well a person's first two groupings of each pattern agree."""
     shown = defaultdict(list)
     trials = select(Trial.stimulus_id, Trial.answer).filter_by(participant_id=participant_id)
     trials = trials.filter_by(spoilt=None).order_by(Trial.position)
     for stimulus_id, answer in db.session.execute(trials):
         shown[stimulus_id].append(answer)
-    pairs = [unpack_answers(answers[:2], "lasso") for answers in shown.values() if len(answers) > 1]
+    pairs = [unpack_answers(answers[:2], task) for answers in shown.values() if len(answers) > 1]
     total = sum(float(ari(pair[:1], pair[1:])[0, 0]) for pair in pairs)
     return {"repeats": len(pairs), "repeat_ari": total}
 
@@ -77,7 +75,7 @@ def _habit_flags(count: Mapping[str, float], task: Task) -> Iterator[Flag]:
     trials = count["trials"]
     scripted = "Input looked machine-made (assistive software can too)"
     for signal, share, name, what in (
-        ("hasty", 1 / 3, "haste", f"Answered within {HASTY_MS[task]} ms"),
+        ("hasty", 1 / 3, "haste", f"Answered within {task.hasty_ms} ms"),
         ("scribbled", 1 / 5, "scribbles", "Drew a stroke far longer than a loop"),
         ("scripted", 1 / 2, "scripted strokes", scripted),
         ("empty", 3 / 4, "empty answers", "Told no dots apart"),
@@ -85,9 +83,9 @@ def _habit_flags(count: Mapping[str, float], task: Task) -> Iterator[Flag]:
         enough = trials >= FEWEST_TRIALS or (count["whole"] and count[signal] == trials)
         if enough and count[signal] > share * trials:
             yield Flag(name, f"{what} in {count[signal]:.0f} of {trials:.0f} trials.")
-    counts = [name for name in count if name.startswith("count ")]
-    if len(counts) == 1 and trials >= FEWEST_SAME_COUNTS and not count["empty"]:
-        yield Flag("one answer", f"Gave the same count in all {trials:.0f} trials.")
+    kinds = [name for name in count if name.startswith("same ")]
+    if len(kinds) == 1 and trials >= FEWEST_SAME and not count["empty"]:
+        yield Flag("one answer", f"Gave the same answer in all {trials:.0f} trials.")
 
 
 def _repeat_flags(count: Mapping[str, float]) -> Iterator[Flag]:

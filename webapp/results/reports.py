@@ -4,15 +4,10 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
-
-from analysis.consensus import by_frequency
 from analysis.dataset import Dataset, Pattern
-from analysis.panel import panel_scores
-from analysis.scores import SCORES
+from analysis.tasks import task_named, tasks
 from webapp.jobs import BACKGROUND, NORMAL, request_job
 from webapp.results.datasets import load_dataset
-from webapp.results.leaderboard import Standing
 from webapp.results.predictions import basis_of, dataset_predictions
 from webapp.results.selection import Selection
 from webapp.storage import db
@@ -23,13 +18,13 @@ RELEASE = version("dotlab")
 
 
 def panel_job(study: Study, selection: Selection) -> Job:
-    """Read its result with `panel_standing`."""
-    return _request("build_panel", study, selection, NORMAL)
+    """Its result has, by task, the total of each score and then the number of judgments."""
+    return _request("score_panel", study, selection, NORMAL)
 
 
 def commonest_job(study: Study, selection: Selection) -> Job:
-    """Its result has each pattern's number of answers and commonest grouping, by name."""
-    return _request("build_commonest", study, selection, NORMAL)
+    """Its result has each pattern's number of answers and the commonest, by name."""
+    return _request("find_commonest", study, selection, NORMAL)
 
 
 def report_job(study: Study, selection: Selection) -> Job:
@@ -37,23 +32,20 @@ def report_job(study: Study, selection: Selection) -> Job:
     return _request("build_report", study, selection, BACKGROUND)
 
 
-def panel_standing(job: Job) -> Standing | None:
-    return Standing(**job.result) if job.result else None
+def score_panel(study_id: int, selection: dict[str, str]) -> dict[str, list[float]]:
+    from analysis.leaderboard import score_task  # pandas is slow to load, and pages never need it
+
+    dataset = _dataset(study_id, selection)
+    boards = (score_task(task, dataset, {}, models=[]).board for task in tasks())
+    return {each.task.name: [*each.totals[0].tolist(), int(each.judgments[0])] for each in boards}
 
 
-def build_panel(study_id: int, selection: dict[str, str]) -> dict[str, Any] | None:
-    patterns = _dataset(study_id, selection).patterns
-    scored = [panel_scores(each.groupings) for each in patterns if len(each.groupings)]
-    scores = np.concatenate([np.empty((0, len(SCORES))), *scored])
-    scores = scores[~np.isnan(scores[:, 0])]
-    if not len(scores):
-        return None
-    means = dict(zip(SCORES, scores.mean(axis=0).tolist(), strict=True))
-    return asdict(Standing("panel", len(scores), means))
-
-
-def build_commonest(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
-    return {each.name: _commonest(each) for each in _dataset(study_id, selection).patterns}
+def find_commonest(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
+    return {
+        each.name: _commonest(each)
+        for each in _dataset(study_id, selection).patterns
+        if each.answers
+    }
 
 
 def build_report(study_id: int, selection: dict[str, str]) -> Any:
@@ -75,9 +67,10 @@ def _dataset(study_id: int, selection: dict[str, str]) -> Dataset:
 
 
 def _commonest(pattern: Pattern) -> dict[str, Any]:
-    answers = len(pattern.groupings) + len(pattern.counts) + len(pattern.roles)
-    if not len(pattern.groupings):
-        return {"answers": answers}
-    groupings, counts = by_frequency(pattern.groupings.values)
-    share = float(counts[0] / counts.sum())
-    return {"answers": answers, "labels": groupings[0].tolist(), "share": share}
+    """In the task that was done most. Where no two answers are alike, their consensus stands in."""
+    task = task_named(max(pattern.answers, key=lambda name: len(pattern.answers[name])))
+    given = pattern.answers[task.name].values
+    distinct, counts = task.by_frequency(given)
+    shown = distinct[0] if counts[0] > 1 or task.is_grouping else task.consensus(given)
+    share = float((given == shown).reshape(len(given), -1).all(axis=1).mean())
+    return {"task": task.name, "answers": len(given), "values": shown.tolist(), "share": share}

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, select
 
+from analysis.tasks import task_named
 from webapp.participation.assignment import in_sample
 from webapp.participation.status import status, trials_done
 from webapp.results.quality import Flag, flags
 from webapp.results.selection import Selection
 from webapp.storage import db
-from webapp.storage.models import Participant, Study, Tally, Task, Turnaway, Version
+from webapp.storage.models import Participant, Study, Tally, Turnaway, Version
 from webapp.studies.redaction import Redactor
 
 DROPOUT_POINTS = 100
@@ -23,7 +24,7 @@ class Entry:
     id: int
     pseudonym: str
     kind: str
-    task: Task
+    task: str
     condition: str
     status: str
     trials: int
@@ -36,7 +37,7 @@ class Entry:
 
     @property
     def flags(self) -> list[Flag]:
-        return flags(self.signals, self.task) if self.signals else []
+        return flags(self.signals, task_named(self.task)) if self.signals else []
 
     @property
     def needs_a_look(self) -> bool:

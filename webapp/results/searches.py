@@ -1,15 +1,15 @@
 """Searching generated patterns for those that tell models apart, as a job."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from itertools import count
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 from sqlalchemy import select
 
-import grouping
-from analysis.scores import SCORES
+from analysis.planning.simulation import Contest
+from grouping import Options
 from grouping.points import Points
 from webapp.definition import Definition, parse_definition
 from webapp.definition.parts import Part
@@ -49,12 +49,7 @@ class Search(Part):
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
-        for name in self.models:
-            grouping.model(name)
-        if len(self.models) < 2 or len(set(self.models)) < len(self.models):
-            raise ValueError("choose at least two models, each once")
-        if self.score not in SCORES:
-            raise ValueError(f"choose one of the scores {', '.join(SCORES)}")
+        Contest(self.models, self.score, Options())
         if self.searched * len(self.dots) > MAX_SEARCHED:
             raise ValueError(f"search at most {MAX_SEARCHED:,} patterns over all sizes")
         if self.keep * len(self.dots) > MAX_KEPT or self.keep > self.searched:
@@ -90,39 +85,19 @@ def search_job(study: Study, search: Search) -> Job:
 
 def run_search(study_id: int, search: Any, source: Any, **_keys: str) -> dict[str, Any]:
     """`_keys` only tell this job from the same search under other weights or another design."""
-    from analysis.planning.disagreement import most_disputed  # only workers load the models
-    from analysis.planning.power import participants_needed
-    from analysis.planning.simulation import Contest
+    from analysis.planning.search import search_patterns  # only workers need SciPy's statistics
 
     study, wanted = db.session.get_one(Study, study_id), Search.model_validate(search)
     contest = Contest(wanted.models, wanted.score, basis_of(study).options)
     own, rng = _own_patterns(study), np.random.default_rng(wanted.seed)
     db.session.commit()
 
-    found, unselected = [], []
-    for done, patterns in enumerate(_by_size(StimulusSet.model_validate(source)), start=1):
-        found += most_disputed(patterns, contest, wanted.keep, rng)
-        unselected += list(patterns.values())[: wanted.keep]
-        report_progress(done / (len(wanted.dots) + 1))
-    sets = {"found": [each.points for each in found], "unselected": unselected, "own": own}
-    return {
-        "field": source["field"],
-        "patterns": [
-            {
-                "name": each.name,
-                "points": each.points.tolist(),
-                "disagreement": each.disagreement,
-                "examples": [labels.tolist() for labels in each.examples],
-            }
-            for each in found
-        ],
-        "counts": {name: len(patterns) for name, patterns in sets.items()},
-        "estimates": {
-            name: [asdict(estimate) for estimate in participants_needed(patterns, contest, rng)]
-            for name, patterns in sets.items()
-            if patterns
-        },
-    }
+    by_size = _by_size(StimulusSet.model_validate(source))
+    steps = (done / (len(wanted.dots) + 1) for done in count(1))
+    found = search_patterns(
+        by_size, own, contest, wanted.keep, rng, lambda: report_progress(next(steps))
+    )
+    return {"field": source["field"], **found}
 
 
 def add_patterns(study: Study, result: Mapping[str, Any], names: list[str]) -> str:

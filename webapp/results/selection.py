@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, and_, func, select
 
 from webapp.participation.status import is_completed, trials_done
 from webapp.storage import db
-from webapp.storage.models import Kind, Participant, Study
+from webapp.storage.models import Participant, ParticipantKind, Study
 
-PEOPLE: dict[str, tuple[Kind, ...]] = {
+PEOPLE: dict[str, tuple[ParticipantKind, ...]] = {
     "real": ("real",),
     "simulated": ("simulated",),
     "preview": ("preview",),

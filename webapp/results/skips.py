@@ -5,19 +5,17 @@ from functools import lru_cache
 from sqlalchemy import select
 
 import grouping
+from analysis.scoreboard import Scoreboard
 from analysis.skips import skip_notices
-from webapp.results.leaderboard import Standing
 from webapp.results.predictions import basis_of
 from webapp.storage import db
-from webapp.storage.models import Stimulus, StoredPrediction, Study, Task
+from webapp.storage.models import Stimulus, StoredPrediction, Study
 
 
-def skipped_models(study: Study, by_task: dict[Task, list[Standing]]) -> list[str]:
-    """Notices to show beside these standings, or ahead of the first answer."""
+def skipped_models(study: Study, boards: list[Scoreboard]) -> list[str]:
+    """Notices to show beside these boards, or ahead of the first answer."""
     basis = basis_of(study)
-    if by_task and not any(
-        _falls_short(task, rows, basis.models) for task, rows in by_task.items()
-    ):
+    if boards and not any(map(_falls_short, boards)):
         return []
     stimuli = select(Stimulus.id, Stimulus.name, Stimulus.predicted).order_by(Stimulus.name)
     rows = db.session.execute(stimuli.filter_by(study_id=study.id, purpose="trial")).all()
@@ -29,10 +27,9 @@ def skipped_models(study: Study, by_task: dict[Task, list[Standing]]) -> list[st
     )
 
 
-def _falls_short(task: Task, rows: list[Standing], models: list[str]) -> bool:
-    judgments = {each.model: each.judgments for each in rows}
-    expected = judgments if task == "roles" else models  # most models predict no roles
-    return len({judgments.get(model, 0) for model in expected}) > 1
+def _falls_short(board: Scoreboard) -> bool:
+    """If so, the stored predictions say whether a model was skipped, or has none for this task."""
+    return len(set(board.judgments[:-1].tolist())) > 1
 
 
 @lru_cache(maxsize=4096)

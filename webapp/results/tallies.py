@@ -15,22 +15,16 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Row, and_, delete, func, or_, select, update
 
-from analysis.scores import COUNT_SCORES, ROLE_SCORES, SCORES, Scorer
-from webapp.participation.answers import unpack_answers, unpack_body
-from webapp.participation.checks import passes_check
+from analysis.scores import Scorer
+from analysis.tasks import Task, task_named
+from webapp.participation.answers import passes_check, unpack_answers, unpack_body
 from webapp.participation.status import last_trial_at, stored_trials
 from webapp.results.predictions import Basis, basis_of, stored_predictions
 from webapp.results.quality import repeat_signals, trial_signals
 from webapp.storage import db
 from webapp.storage.connections import upsert
-from webapp.storage.models import Participant, Stimulus, Study, Tally, Task, Trial, Version
+from webapp.storage.models import Participant, Stimulus, Study, Tally, Trial, Version
 from webapp.studies.designs import design_of
-
-SCORE_NAMES: dict[Task, Sequence[str]] = {
-    "lasso": SCORES,
-    "count": COUNT_SCORES,
-    "roles": ROLE_SCORES,
-}
 
 
 @dataclass
@@ -38,6 +32,7 @@ class _Running:
     """`sums` is (models, scores + 1); its last column counts the judgments scored."""
 
     person: Row[Any]
+    task: Task
     sums: NDArray[np.float64]
     positions: set[int] = field(default_factory=set)
     signals: Counter[str] = field(default_factory=Counter)
@@ -46,7 +41,7 @@ class _Running:
 
 def unpack_sums(stored: Sequence[bytes], task: Task, basis: Basis) -> NDArray[np.float64]:
     """(tallies, models, scores + 1)."""
-    shape = (len(stored), len(basis.models), len(SCORE_NAMES[task]) + 1)
+    shape = (len(stored), len(basis.models), len(task.scores) + 1)
     return np.frombuffer(b"".join(stored), "<f8").reshape(shape)
 
 
@@ -79,7 +74,7 @@ def update_tallies(study: Study, participant_ids: list[int]) -> bool:
         elif trial.purpose == "check":
             _add_check(tally, trial)
         else:
-            task = tally.person.task
+            task = tally.task
             answer = unpack_answers([trial.answer], task)[0]
             tally.signals.update(trial_signals(unpack_body(trial.body), answer, task))
             tally.repeated |= trial.presentation > 1
@@ -102,17 +97,15 @@ def _load(participant_ids: list[int], basis: Basis) -> dict[int, _Running]:
         .outerjoin(Tally, _is_current(basis))
         .where(Participant.id.in_(participant_ids))
     )
-    return {
-        row.id: _Running(row, np.zeros((len(basis.models), len(SCORE_NAMES[row.task]) + 1)))
-        if row.sums is None
-        else _Running(
-            row,
-            unpack_sums([row.sums], row.task, basis)[0].copy(),
-            set(row.positions),
-            Counter(row.signals),
-        )
-        for row in rows
-    }
+    running = {}
+    for row in rows:
+        task = task_named(row.task)
+        tally = _Running(row, task, np.zeros((len(basis.models), len(task.scores) + 1)))
+        if row.sums is not None:
+            tally.sums += unpack_sums([row.sums], task, basis)[0]
+            tally.positions, tally.signals = set(row.positions), Counter(row.signals)
+        running[row.id] = tally
+    return running
 
 
 def _new_trials(participant_ids: list[int], basis: Basis) -> Sequence[Row[Any]]:
@@ -132,13 +125,12 @@ def _new_trials(participant_ids: list[int], basis: Basis) -> Sequence[Row[Any]]:
 
 def _add_check(tally: _Running, trial: Row[Any]) -> None:
     design = design_of(db.session.get_one(Version, tally.person.version_id))
-    passed = passes_check(trial.answer, tally.person.task, design.items[trial.stimulus_id].expected)
+    passed = passes_check(trial.answer, tally.task, design.items[trial.stimulus_id].expected)
     tally.signals.update(checks=1, checks_failed=int(not passed))
 
 
 def _add_scores(scorer: Scorer, task: Task, batch: list[tuple[_Running, bytes]]) -> None:
-    score = {"lasso": scorer.groupings, "count": scorer.counts, "roles": scorer.roles}[task]
-    scores = score(unpack_answers([answer for _, answer in batch], task))
+    scores = task.score(scorer, unpack_answers([answer for _, answer in batch], task))
     scored = ~np.isnan(scores[:, :, :1])
     added = np.concatenate([np.where(scored, scores, 0), scored], axis=2)
     for (tally, _), each in zip(batch, added, strict=True):
@@ -175,8 +167,8 @@ def _store(tallies: list[_Running], basis: Basis) -> None:
 def _row(tally: _Running, basis: Basis) -> dict[str, Any]:
     signals: dict[str, float] = dict(tally.signals)
     signals["whole"] = int(len(tally.positions) >= tally.person.trial_count)
-    if tally.repeated and tally.person.task == "lasso":
-        signals |= repeat_signals(tally.person.id)
+    if tally.repeated and tally.task.is_grouping:
+        signals |= repeat_signals(tally.person.id, tally.task)
     return {
         "participant_id": tally.person.id,
         "basis": basis.key,

@@ -5,20 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from webapp.simulation.answers import Answerer
+from analysis.observers import Observers
+from analysis.tasks import task_named
 
 # Takes a method, a path, a token and a body. Returns the reply, or raises ValueError if refused.
 Send = Callable[[str, str, str | None, dict[str, Any] | None], dict[str, Any]]
 
 
 def play(
-    send: Send, slug: str, answerer: Answerer, seed: int, number: int, dropout: float = 0
+    send: Send, slug: str, observers: Observers, seed: int, number: int, dropout: float = 0
 ) -> bool:
     """Return whether they completed. The same seed and number resume the same participant."""
     rng = np.random.default_rng([seed, number])
     body = {"participant_id": f"simulated-{seed}-{number}", "consent": True, "simulated": True}
     entry = send("POST", f"/api/studies/{slug}/participants", None, body)
-    token, coarseness = entry["token"], rng.normal()
+    token, task, coarseness = entry["token"], task_named(entry["task"]), rng.normal(size=1)
     last = (
         int(rng.integers(entry["trial_count"])) if rng.random() < dropout else entry["trial_count"]
     )
@@ -26,7 +27,8 @@ def play(
     while index < last:
         page = send("GET", f"/api/participant/trials?start={index}", token, None)
         for trial in page["trials"][: last - index]:
-            answer = answerer.answer(entry, trial, coarseness, rng)
+            (values,) = task.simulate(observers, np.array(trial["dots"], float), coarseness, rng)
+            answer = task.simulated_trial(values, entry | trial, rng)
             send("PUT", f"/api/participant/trials/{index}", token, answer)
             index += 1
     if index < entry["trial_count"]:

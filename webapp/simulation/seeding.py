@@ -4,8 +4,8 @@ from typing import Any
 
 from flask import current_app
 
+from analysis.observers import Observers
 from webapp.app import create_app
-from webapp.simulation.answers import Answerer
 from webapp.simulation.player import play
 from webapp.storage import db
 
@@ -14,7 +14,7 @@ SEED = 1993
 
 def seed(slug: str, count: int) -> None:
     app = create_app(current_app.config["DOTLAB"])
-    client, answerer = app.test_client(), Answerer()
+    client, observers = app.test_client(), Observers()
 
     def send(
         method: str, path: str, token: str | None, body: dict[str, Any] | None
@@ -27,6 +27,6 @@ def seed(slug: str, count: int) -> None:
         return reply
 
     for number in range(count):
-        play(send, slug, answerer, SEED, number)
+        play(send, slug, observers, SEED, number)
     with app.app_context():
         db.engine.dispose()

@@ -9,12 +9,13 @@ from weakref import WeakValueDictionary
 import msgspec
 from sqlalchemy import select
 
+from grouping.stimulus import Box
 from webapp.definition import Definition
-from webapp.definition.patterns import Box
 from webapp.definition.stimuli import StimulusSet
 from webapp.storage import db
 from webapp.storage.models import (
     Purpose,
+    Study,
     Version,
 )
 
@@ -45,6 +46,13 @@ class Design:
 def design_of(version: Version) -> Design:
     """Cached: a version never changes."""
     return _load_design(version.uid)
+
+
+def latest_items(study: Study) -> dict[int, Item]:
+    """Every stimulus of the study, as the last version that showed it had it."""
+    versions = select(Version.stimuli).filter_by(study_id=study.id).order_by(Version.number)
+    listed = (msgspec.convert(each, list[Item]) for each in db.session.scalars(versions))
+    return {item.id: item for items in listed for item in items}
 
 
 @lru_cache(maxsize=64)

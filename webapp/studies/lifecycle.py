@@ -140,11 +140,13 @@ def set_state(study: Study, state: State) -> None:
     audit.record(study, "changed the state", state)
 
 
-def use_weights(study: Study, weights: dict[str, Any] | None) -> None:
-    """Score this study with refitted cohesion weights, or with the shipped ones again."""
-    study.weights = weights
+def use_weights(study: Study, model: str, weights: dict[str, Any] | None) -> None:
+    """Score this study with a model's refitted weights, or with its shipped ones again."""
+    lock(study)
+    others = {name: own for name, own in (study.parameters or {}).items() if name != model}
+    study.parameters = others | ({model: weights} if weights else {})
     mark_changed(study.id)
-    audit.record(study, "chose the refitted weights" if weights else "chose the shipped weights")
+    audit.record(study, f"chose the {'refitted' if weights else 'shipped'} weights", model)
 
 
 def lock(study: Study) -> None:
@@ -163,7 +165,14 @@ def add_version(
 ) -> None:
     ids = store_stimuli(study, patterns, number)
     items = [
-        Item(key, each.set_name, each.purpose, len(each.points), each.box, each.expected)
+        Item(
+            key,
+            each.factors.get("set", ""),
+            each.purpose,
+            len(each.points),
+            each.box,
+            each.expected,
+        )
         for key, each in zip(ids, patterns, strict=True)
     ]
     db.session.add(

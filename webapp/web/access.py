@@ -12,12 +12,12 @@ from sqlalchemy import Select
 
 from webapp.refusals import Refusal
 from webapp.storage import db
-from webapp.storage.models import Membership, Role, Study, User
+from webapp.storage.models import Membership, Study, TeamRole, User
 from webapp.studies.lifecycle import all_studies
 from webapp.web.errors import wants_json
 
 View = TypeVar("View", bound=Callable[..., Any])
-ROLES: tuple[Role, ...] = get_args(Role)
+ROLES: tuple[TeamRole, ...] = get_args(TeamRole)
 
 
 def _marked(view: View, access: str) -> View:
@@ -76,7 +76,7 @@ def admin_only(view: View) -> View:
     return _marked(cast(View, in_person(checked)), "admin")
 
 
-def study_role(needed: Role) -> Callable[[View], View]:
+def study_role(needed: TeamRole) -> Callable[[View], View]:
     """Replace the route's `slug` by `study`, for users with at least the `needed` role in it."""
 
     def decorate(view: View) -> View:
@@ -89,7 +89,7 @@ def study_role(needed: Role) -> Callable[[View], View]:
     return decorate
 
 
-def require_study(slug: str, needed: Role) -> Study:
+def require_study(slug: str, needed: TeamRole) -> Study:
     """The study, also as `g.study`. Outsiders cannot tell that it exists."""
     study = db.session.scalar(visible_studies(current_user).where(Study.slug == slug))
     if study is None:
@@ -105,7 +105,7 @@ def require_study(slug: str, needed: Role) -> Study:
     return study
 
 
-def can(needed: Role) -> bool:
+def can(needed: TeamRole) -> bool:
     """Whether the user has at least this role in `g.study`."""
     return ROLES.index(g.role) >= ROLES.index(needed)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis.pictures.canvas import INK, MUTED, PALETTE, Canvas, polyline
+from analysis.tasks import ROLES
 from grouping.points import Points
 from grouping.voronoi.arrays import Floats, Indices, Mask, Vectors, as_rows
 from grouping.voronoi.cells import walls
@@ -12,7 +13,6 @@ from grouping.voronoi.tokens import Tokens
 
 BLUE, ORANGE, GREEN, RED = PALETTE[0], PALETTE[1], PALETTE[2], PALETTE[5]
 PALE, UNSURE = "#dde2ea", "#b9bfca"
-ROLE_COLOURS = (INK, BLUE, GREEN, RED)
 CELL_SHADES = ("#a9cfe8", "#c3def0", "#d9eaf6", "#eaf3fa", "#f7fafd")
 STEPS = 6
 SMALL_DOTS = 0.65
@@ -95,7 +95,7 @@ class Painter:
         canvas.add_path(regions, fill=CELL_SHADES[2], stroke=BLUE, **pen)
         curves = "".join(polyline(canvas.dots[curve]) for curve in self.lowest.curves)
         canvas.add_path(curves, fill="none", stroke=GREEN, **pen)
-        for role, colour in enumerate(ROLE_COLOURS):
+        for role, colour in enumerate(ROLES.legend.values()):
             canvas.add_dots(self.lowest.roles == role, colour)
         return canvas
 

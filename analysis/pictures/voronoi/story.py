@@ -13,7 +13,7 @@ from grouping.points import as_points
 from grouping.voronoi import EXTENDED
 from grouping.voronoi.arrays import Floats
 from grouping.voronoi.identification import (
-    Evidence,
+    LocalCues,
     border_problem,
     curve_problem,
     interior_problem,
@@ -73,7 +73,7 @@ def _labelling(painter: Painter, updates: tuple[int, ...]) -> list[Chapter]:
         labels = {0: "At the start", **{n: f"Update {n}" for n in updates}, MAX_UPDATES: "Settled"}
         return [(label, partial(draw, count)) for count, label in labels.items()]
 
-    evidence = Evidence(painter.geometry)
+    evidence = LocalCues(painter.geometry)
     return [
         Chapter(
             "Interior labels",

@@ -1,36 +1,26 @@
 """The report's table of contents. Each analysis turns `Evidence` into `Findings`."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from pkgutil import resolve_name
 
 from analysis.dataset import Dataset
-from analysis.leaderboard import TASKS
-from analysis.report.evidence import Evidence
-from analysis.report.result import Findings
+from analysis.report.evidence import Entry
 from analysis.report.sections import (
     agreement,
     comparisons,
     conditions,
     consensus,
-    counting,
     factors,
     goodness,
     methods,
     models,
     people,
-    roles,
     size,
     thresholds,
     variants,
 )
-
-
-class Entry(NamedTuple):
-    part: str
-    slug: str
-    title: str
-    analyse: Callable[[Evidence], Findings]
-
+from analysis.report.sections.tasks import plain_ranking
+from analysis.tasks import Task, tasks
 
 MODELS, PEOPLE, PAPER, MORE = "Models", "People", "Compton and Logan (1993)", "More"
 
@@ -55,14 +45,13 @@ GROUPINGS = [
 
 def contents(dataset: Dataset) -> list[Entry]:
     """Tasks that the study did not use are left out."""
-    grouped, counted, marked = (
-        any(len(task.answers(each)) for each in dataset.patterns) for task in TASKS
-    )
-    optional = [
-        (counted, Entry(MORE, "counting", "Counting groups", counting.analyse)),
-        (marked, Entry(MORE, "roles", "Roles of dots", roles.analyse)),
-        (bool(dataset.conditions), Entry(MORE, "conditions", "Conditions", conditions.analyse)),
-        (True, Entry(MORE, "methods", "Methods and sources", methods.describe)),
-    ]
-    first = GROUPINGS if grouped else [] if counted or marked else GROUPINGS[:1]
-    return first + [entry for wanted, entry in optional if wanted]
+    done = [task for task in tasks() if any(task.name in each.answers for each in dataset.patterns)]
+    first = [entry for task in done for entry in _sections_of(task)] or GROUPINGS[:1]
+    compared = [Entry(MORE, "conditions", "Conditions", conditions.analyse)]
+    last = Entry(MORE, "methods", "Methods and sources", methods.describe)
+    return [*first, *compared * bool(dataset.conditions), last]
+
+
+def _sections_of(task: Task) -> list[Entry]:
+    plain = [Entry(MORE, task.name, task.noun.capitalize(), partial(plain_ranking, task))]
+    return resolve_name(task.sections) if task.sections else plain

@@ -10,7 +10,7 @@ from analysis.pictures.canvas import PALETTE
 from analysis.report.drawing import ACCENT, Chart, panels, set_ticks
 from analysis.report.evidence import Evidence
 from analysis.report.formats import change, p_phrase, thousandths, whole, with_interval
-from analysis.report.result import Column, Findings, Table, TooLittleDataError
+from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
 
 KINDS = {"between_ari": "Between people", "within_ari": "Within a person"}
 METHOD = (
@@ -54,7 +54,7 @@ def analyse(evidence: Evidence) -> Findings:
         [" ".join(text)],
         METHOD,
         [Chart("agreement", caption, partial(_draw, patterns), 2.8)],
-        [Table("agreement", "Agreement", frame, columns)],
+        [ReportTable("agreement", "Agreement", frame, columns)],
     )
 
 

@@ -12,10 +12,11 @@ from analysis.pictures.canvas import INK
 from analysis.report import ranking
 from analysis.report.drawing import ACCENT, Chart, draw_estimates, name_rows, panels, set_ticks
 from analysis.report.evidence import Evidence
-from analysis.report.formats import SCORE_TITLES, difference_format, p_phrase, p_value, whole
-from analysis.report.result import Column, Findings, Table, TooLittleDataError
-from analysis.standings import LOWER_IS_BETTER, Standings
+from analysis.report.formats import difference_format, p_phrase, p_value, whole
+from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
+from analysis.standings import Standings
 from analysis.statistics.bootstrap import MIN_UNITS, Estimate
+from analysis.tasks import Score
 from analysis.wording import counted, listed
 
 ALPHA = 0.05
@@ -31,7 +32,7 @@ METHOD = (
 
 def analyse(evidence: Evidence) -> Findings:
     standings = evidence.lasso
-    leader, places = ranking.leader_of(standings), range(len(standings.scored.task.scores))
+    leader, scores = ranking.leader_of(standings), standings.scored.task.scores
     if not ranking.can_compare(standings):
         raise TooLittleDataError(
             f"This needs two models, {MIN_UNITS} people and {MIN_UNITS} patterns."
@@ -42,21 +43,21 @@ def analyse(evidence: Evidence) -> Findings:
     )
     height = 0.8 + 0.25 * len(_rivals(standings, leader))
     return Findings(
-        [*(verdict(standings, place) for place in places), *ranking.caveats(standings)],
+        [*(verdict(standings, score) for score in scores), *ranking.caveats(standings)],
         METHOD,
         [Chart("comparisons", caption, partial(_draw, standings), height)],
-        [leader_table(standings, place) for place in places],
+        [leader_table(standings, score) for score in scores],
     )
 
 
-def verdict(standings: Standings, place: int) -> str:
-    score, leader = standings.scored.task.scores[place], standings.ranked(place)[0]
-    table = standings.against(leader, score)
-    if score in LOWER_IS_BETTER:
+def verdict(standings: Standings, score: Score) -> str:
+    leader = standings.ranked(score.name)[0]
+    table = standings.against(leader, score.name)
+    if score.lower_is_better:
         table = table.assign(difference=-table.difference)
     models = table.drop(PANEL, errors="ignore")
     unbeaten = models[~((models.p_holm < ALPHA) & (models.difference > 0))]
-    text = f"{SCORE_TITLES[score]}: {ranking.marked_name(standings, leader)}"
+    text = f"{score.title}: {ranking.marked_name(standings, leader)}"
     if models.empty:
         text += " is the only model with predictions."
     elif unbeaten.empty:
@@ -80,10 +81,10 @@ def _rivals(standings: Standings, leader: int) -> list[int]:
     return [model for model in [*standings.with_panel, *standings.featured] if model != leader]
 
 
-def leader_table(standings: Standings, place: int) -> Table:
-    score, leader = standings.scored.task.scores[place], standings.ranked(place)[0]
+def leader_table(standings: Standings, score: Score) -> ReportTable:
+    leader = standings.ranked(score.name)[0]
     others = [standings.names[model] for model in _rivals(standings, leader)]
-    unit = ", points" * score.endswith("_match")
+    unit = ", points" * score.is_share
     columns = [
         ranking.name_column(standings, "other", "Against"),
         Column("difference", f"Difference{unit}", difference_format(score)),
@@ -91,9 +92,9 @@ def leader_table(standings: Standings, place: int) -> Table:
         Column("p_holm", "Corrected p", p_value),
         Column("judgments", "Judgments", whole),
     ]
-    title = f"{SCORE_TITLES[score]}: {ranking.marked_name(standings, leader)} minus the others"
-    frame = standings.against(leader, score).loc[others].reset_index()
-    return Table(f"leader_{score}", title, frame, columns, folded=True)
+    title = f"{score.title}: {ranking.marked_name(standings, leader)} minus the others"
+    frame = standings.against(leader, score.name).loc[others].reset_index()
+    return ReportTable(f"leader_{score.name}", title, frame, columns, folded=True)
 
 
 def _draw(standings: Standings, figure: Figure) -> None:
@@ -101,12 +102,14 @@ def _draw(standings: Standings, figure: Figure) -> None:
     rivals, axes = _rivals(standings, leader), panels(figure, len(scores))
     names = [standings.names[model] for model in rivals]
     colours = [INK if model == standings.panel else ACCENT for model in rivals]
-    for place, (each, score) in enumerate(zip(axes, scores, strict=True)):
-        gaps = [standings.difference(np.array([leader]), np.array([m]), place)[0] for m in rivals]
-        significant = standings.against(leader, score).p_holm[names] < ALPHA
+    for each, score in zip(axes, scores, strict=True):
+        gaps = [
+            standings.difference(np.array([leader]), np.array([m]), score.name)[0] for m in rivals
+        ]
+        significant = standings.against(leader, score.name).p_holm[names] < ALPHA
         fills = np.where(significant, colours, "white").tolist()
         draw_estimates(each, Estimate.stack(gaps), colours, fills)
         each.axvline(0, color=INK, linewidth=0.7)
-        each.set_title(SCORE_TITLES[score] + ", points" * score.endswith("_match"))
+        each.set_title(score.title + ", points" * score.is_share)
         set_ticks(each.xaxis, difference_format(score))
     name_rows(axes, [ranking.marked_name(standings, model) for model in rivals])

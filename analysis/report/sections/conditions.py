@@ -8,19 +8,17 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from analysis.credit import shown_name
-from analysis.leaderboard import COUNTING, LASSO, MARKING
 from analysis.report import ranking
 from analysis.report.drawing import Chart, draw_estimates, name_rows, panels, set_ticks
 from analysis.report.evidence import Evidence
 from analysis.report.formats import change, hundredths, p_phrase, p_value, percent, whole
-from analysis.report.result import Column, Findings, Table, TooLittleDataError
+from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
 from analysis.report.sections.comparisons import ALPHA
 from analysis.standings import Standings
 from analysis.statistics.bootstrap import MIN_UNITS, Estimate
 from analysis.statistics.significance import holm
 from analysis.wording import counted
 
-TASK_NAMES = {LASSO: "groupings", COUNTING: "counts", MARKING: "roles"}
 MAX_COMPARED = 24
 METHOD = (
     "Conditions are compared within a task, by the same bootstrap over people and patterns. Holm's"
@@ -45,7 +43,7 @@ def analyse(evidence: Evidence) -> Findings:
 
 
 def _of_task(evidence: Evidence, standings: Standings) -> Findings | None:
-    scored, task = standings.scored, TASK_NAMES[standings.scored.task]
+    scored, task = standings.scored, standings.scored.task.noun
     listing = np.array([name or "(none)" for name in evidence.dataset.conditions], object)
     group, uniques = pd.factorize(listing[scored.person], sort=True)
     everything = uniques.tolist()
@@ -69,7 +67,7 @@ def _of_task(evidence: Evidence, standings: Standings) -> Findings | None:
         [_verdict(differences.frame, task)],
         figures=[Chart(f"conditions_{task}", caption, draw, 0.8 + 0.3 * len(names))],
         tables=[
-            Table(f"conditions_{task}", f"Means for {task}", frame, heads + columns, note),
+            ReportTable(f"conditions_{task}", f"Means for {task}", frame, heads + columns, note),
             differences,
         ],
         files={
@@ -81,19 +79,18 @@ def _of_task(evidence: Evidence, standings: Standings) -> Findings | None:
 
 
 def _measures(evidence: Evidence, standings: Standings) -> tuple[list[Column], np.ndarray]:
-    scored, groups = standings.scored, Column("groups", "Groups", hundredths)
-    columns = ranking.score_columns(scored.task.scores)
-    values = scored.values[:, ranking.leader_of(standings)]
-    if scored.task is LASSO:
-        columns = [groups, Column("strays", "Strays", percent), columns[0], columns[2]]
-        return columns, np.hstack([evidence.style, values[:, [0, 2]]])
-    if scored.task is COUNTING:
-        counts = np.concatenate([each.values for each in scored.answers])
-        return [groups, *columns], np.column_stack([counts, values])
-    return columns, values
+    """What people did, and the leader's first and last scores."""
+    scored, task = standings.scored, standings.scored.task
+    measures, done = evidence.measures(task)
+    scores = list(dict.fromkeys([task.scores[0], task.scores[-1]]))
+    own = [Column(m.name, m.title, percent if m.is_share else hundredths) for m in measures]
+    values = scored.values[:, ranking.leader_of(standings), [scored.place(s.name) for s in scores]]
+    return own + ranking.score_columns(scores), np.hstack([done, values])
 
 
-def _differences(names: list[str], measures: list[Column], found: Estimate, task: str) -> Table:
+def _differences(
+    names: list[str], measures: list[Column], found: Estimate, task: str
+) -> ReportTable:
     first, second = np.array(list(combinations(range(len(names)), 2))).T
     difference = found[first] - found[second]
     frame = pd.DataFrame(
@@ -117,7 +114,9 @@ def _differences(names: list[str], measures: list[Column], found: Estimate, task
         Column("p_holm", "Corrected p", p_value),
     ]
     note = "Differences of shares are fractions."
-    return Table(f"conditions_{task}_tests", f"Differences in {task}", frame, columns, note, True)
+    return ReportTable(
+        f"conditions_{task}_tests", f"Differences in {task}", frame, columns, note, True
+    )
 
 
 def _verdict(tests: pd.DataFrame, task: str) -> str:

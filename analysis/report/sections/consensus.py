@@ -13,7 +13,7 @@ from analysis.pictures.canvas import INK, MUTED, PALETTE
 from analysis.report.evidence import Evidence
 from analysis.report.formats import hundredths, percent, thousandths, whole
 from analysis.report.gallery import Sketch, gallery
-from analysis.report.result import Column, Findings, Table
+from analysis.report.result import Column, Findings, ReportTable
 from grouping.hierarchy import normalised
 from grouping.labels import Labels
 
@@ -58,7 +58,7 @@ def analyse(evidence: Evidence) -> Findings:
         [text],
         METHOD,
         [gallery("consensus", CAPTION, patterns, lambda each: _sketch(each, agreed(each)))],
-        [Table("patterns", "Pattern by pattern", table, COLUMNS, folded=True)],
+        [ReportTable("patterns", "Pattern by pattern", table, COLUMNS, folded=True)],
         {
             "consensus": lambda: per_pattern(
                 patterns, [{"dot": np.arange(len(p.points)), "group": agreed(p)} for p in patterns]

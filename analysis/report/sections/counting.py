@@ -7,16 +7,16 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from analysis.credit import SINGLE_GUESSES, shown_name
-from analysis.leaderboard import COUNTING
 from analysis.pictures.canvas import MUTED
 from analysis.report import ranking
 from analysis.report.drawing import ACCENT, Chart, label, panels, set_ticks
-from analysis.report.evidence import Evidence
+from analysis.report.evidence import Entry, Evidence
 from analysis.report.formats import hundredths, whole, with_interval
-from analysis.report.result import Column, Findings, Table
+from analysis.report.result import Column, Findings, ReportTable
 from analysis.report.sections.tasks import agreement_text, first_answers, with_ranking
 from analysis.standings import Standings
 from analysis.statistics.association import krippendorff_alpha
+from analysis.tasks import COUNT
 from grouping import Prediction
 
 METHOD = (
@@ -27,7 +27,7 @@ METHOD = (
 
 
 def analyse(evidence: Evidence) -> Findings:
-    standings = evidence.tasks[COUNTING]
+    standings = evidence.tasks[COUNT]
     scored = standings.scored
     counts = np.concatenate([each.values for each in scored.answers]).astype(np.float64)
     table = pd.Series(counts).groupby(scored.pattern).agg(["size", "mean", "median", "std"])
@@ -48,7 +48,7 @@ def analyse(evidence: Evidence) -> Findings:
         text.append(_leader(standings, standings.leader))
         caption = "Each point is a pattern. On the dashed line, people and the model agree."
         figures.append(Chart("counts", caption, partial(_draw, table, name), 3))
-    tables = [Table("counts", "Counts by pattern", table, columns, folded=True)]
+    tables = [ReportTable("counts", "Counts by pattern", table, columns, folded=True)]
     return with_ranking(
         Findings(text, METHOD, figures, tables), evidence, standings, "count_scores"
     )
@@ -79,3 +79,6 @@ def _draw(table: pd.DataFrame, model: str, figure: Figure) -> None:
     axes.set(xlabel=f"Groups in the single guess of {label(model)}", ylabel="People's mean count")
     set_ticks(axes.xaxis, integer=True)
     set_ticks(axes.yaxis, integer=True)
+
+
+SECTIONS = [Entry("More", "counting", "Counting groups", analyse)]

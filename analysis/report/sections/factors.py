@@ -12,7 +12,7 @@ from analysis.pictures.canvas import PALETTE
 from analysis.report.drawing import ACCENT, Chart, set_ticks
 from analysis.report.evidence import Evidence, require
 from analysis.report.formats import hundredths, p_phrase, p_value, percent, tenths, whole
-from analysis.report.result import Column, Findings, Table, TooLittleDataError
+from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
 from analysis.statistics.anova import factorial_anova
 from analysis.wording import counted, listed
 from grouping.code.variants import FACTORS
@@ -104,9 +104,9 @@ def analyse(evidence: Evidence) -> Findings:
         METHOD,
         [Chart("factors", caption, partial(_draw, shares), 4.2)],
         [
-            Table("anova_main_effects", "Main effects", main, COLUMNS, note),
-            Table("anova", "All effects", anova, COLUMNS, note, folded=True),
-            Table("margins", "Marginal means", shown, mean_columns, folded=True),
+            ReportTable("anova_main_effects", "Main effects", main, COLUMNS, note),
+            ReportTable("anova", "All effects", anova, COLUMNS, note, folded=True),
+            ReportTable("margins", "Marginal means", shown, mean_columns, folded=True),
         ],
         {"margins_all": lambda: means},
     )

@@ -11,7 +11,7 @@ from analysis.pairs import Floats
 from analysis.report.drawing import ACCENT, Chart, panels, set_ticks
 from analysis.report.evidence import Evidence, require
 from analysis.report.formats import hundredths, p_value, percent, span, whole
-from analysis.report.result import Column, Findings, Table, TooLittleDataError
+from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
 from analysis.report.sections.factors import ALPHA, MIN_PATTERNS, variant_anova
 from analysis.report.sections.size import size_classes
 from analysis.report.sections.variants import grid_table
@@ -57,7 +57,9 @@ def describe(evidence: Evidence) -> Findings:
     )
     columns = [Column("dots", "Dots"), Column("patterns", "Patterns", whole)]
     columns += [Column(k, k.capitalize(), hundredths) for k in ("goodness", "lowest", "highest")]
-    return Findings([text], method, tables=[Table("goodness", "Goodness by size", frame, columns)])
+    return Findings(
+        [text], method, tables=[ReportTable("goodness", "Goodness by size", frame, columns)]
+    )
 
 
 def relate_to_fit(evidence: Evidence) -> Findings:
@@ -101,7 +103,7 @@ def _spread(correlations: Floats) -> str:
     return span(correlations[np.isfinite(correlations)], hundredths)
 
 
-def _halves(better: Floats, worse: Floats) -> tuple[str, Table]:
+def _halves(better: Floats, worse: Floats) -> tuple[str, ReportTable]:
     anovas = {"better": variant_anova(better), "worse": variant_anova(worse)}
     frame = pd.concat(
         [each.set_index("effect").add_prefix(f"{half}_") for half, each in anovas.items()], axis=1
@@ -124,7 +126,7 @@ def _halves(better: Floats, worse: Floats) -> tuple[str, Table]:
         text += f" Both halves show {listed(frame.effect[high & low].tolist(), 4)}."
     if np.isfinite(r := correlation(better.mean(axis=0), worse.mean(axis=0))):
         text += f" The 48 variants' means in the two halves correlate at r = {hundredths(r)}."
-    return text, Table("anova_halves", "The ANOVA on each half", frame, columns, folded=True)
+    return text, ReportTable("anova_halves", "The ANOVA on each half", frame, columns, folded=True)
 
 
 def _draw(goodness: Floats, shares: Floats, figure: Figure) -> None:

@@ -8,7 +8,7 @@ import grouping
 from analysis.predictions import model_names
 from analysis.report.evidence import Evidence
 from analysis.report.formats import MISSING
-from analysis.report.result import Column, Findings, Table
+from analysis.report.result import Column, Findings, ReportTable
 from analysis.statistics.bootstrap import MIN_UNITS, RESAMPLES
 from analysis.wording import listed
 from grouping.code.variants import VARIANTS
@@ -34,13 +34,16 @@ def describe(evidence: Evidence) -> Findings:
     surface = "was continuous, not sampled on a grid as in the paper"
     if options.grid:
         surface = f"was sampled on a grid of {options.grid[0]} × {options.grid[1]} whole positions"
-    weights = "the weights that come with it"
-    if options.weights:
-        weights = f"weights refitted to {options.weights.get('fitted_to', 'unstated data')}"
+    fitted = " ".join(
+        f"The {name} model used weights refitted to {own.get('fitted_to', 'unstated data')}."
+        if (own := options.parameters.get(name))
+        else f"The {name} model used the weights that come with it."
+        for name in grouping.fittable()
+    )
     text = [
         "A score is a mean over judgments, repeats included. A single circled dot is a stray, and"
         f" for the adjusted Rand index (ARI) each stray is a group of its own. CODE's surface"
-        f" {surface}. The cohesion model used {weights}.",
+        f" {surface}. {fitted}",
         f"Intervals come from {RESAMPLES:,} resamples (seed {evidence.seed}) that draw people and"
         " patterns independently, so they allow for both being samples. This pigeonhole bootstrap"
         " errs on the wide side. They are percentile intervals, widened for small samples, and need"
@@ -56,7 +59,7 @@ def describe(evidence: Evidence) -> Findings:
     return Findings(text, tables=[_provenance(known), _versions(known)])
 
 
-def _provenance(models: list[grouping.Model]) -> Table:
+def _provenance(models: list[grouping.Model]) -> ReportTable:
     """A row for each set of models with the same origins."""
     alike = defaultdict(list)
     for model in models:
@@ -72,7 +75,7 @@ def _provenance(models: list[grouping.Model]) -> Table:
     )
     headings = "Model", "Published", "dotlab's own", "Data behind dotlab's choices"
     columns = list(map(Column, frame.columns, headings))
-    return Table("provenance", "What is published, and what is dotlab's", frame, columns)
+    return ReportTable("provenance", "What is published, and what is dotlab's", frame, columns)
 
 
 def _statements(provenance: grouping.Provenance) -> list[str]:
@@ -83,10 +86,10 @@ def _statements(provenance: grouping.Provenance) -> list[str]:
     ]
 
 
-def _versions(models: list[grouping.Model]) -> Table:
+def _versions(models: list[grouping.Model]) -> ReportTable:
     frame = pd.DataFrame(
         [(model.name, model.version, model.summary) for model in models],
         columns=["model", "version", "summary"],
     )
     columns = [Column(key, key.capitalize()) for key in frame.columns]
-    return Table("models", "The models", frame, columns, folded=True)
+    return ReportTable("models", "The models", frame, columns, folded=True)

@@ -11,8 +11,8 @@ from analysis.report.result import Column, Findings
 from analysis.standings import Standings
 from analysis.wording import counted
 from grouping import Prediction
-from grouping.cohesion.layout import fingerprint
 from grouping.cohesion.weights import shipped_fingerprints
+from grouping.fitting import fingerprint
 
 METHOD = (
     "Exact match is the share of judgments that are among a model's candidates, of which a"
@@ -38,10 +38,11 @@ def analyse(evidence: Evidence) -> Findings:
 
 
 def _leaders(standings: Standings) -> str:
-    leader, guesser = ranking.leader_of(standings), standings.ranked(2)[0]
-    means, name = standings.scored.means, ranking.marked_name(standings, leader)
-    tied = sum(means[model, 0] == means[leader, 0] for model in standings.ranked()[1:])
-    if not means[leader, 0]:
+    leader, guesser = ranking.leader_of(standings), standings.ranked("single_ari")[0]
+    matches = standings.scored.board.means[:, standings.scored.place("exact_match")]
+    name = ranking.marked_name(standings, leader)
+    tied = sum(matches[model] == matches[leader] for model in standings.ranked()[1:])
+    if not matches[leader]:
         first = f"The leading model, {name}, matches no judgment exactly."
     else:
         also = f", as {'does' if tied == 1 else 'do'} {counted(tied, 'other')}" if tied else ""
@@ -50,7 +51,7 @@ def _leaders(standings: Standings) -> str:
         )
     return (
         f"{first} The single guesses of {ranking.marked_name(standings, guesser)} come closest to"
-        f" people's, with a mean ARI of {ranking.stated(standings, guesser, 2)}."
+        f" people's, with a mean ARI of {ranking.stated(standings, guesser, 'single_ari')}."
     )
 
 
@@ -58,9 +59,10 @@ def _panel(evidence: Evidence) -> str:
     standings, patterns = evidence.lasso, evidence.patterns
     if not standings.with_panel:
         return "There is no panel to compare with, because no pattern has two people's judgments."
+    single = ranking.stated(standings, standings.panel, "single_ari")
     text = (
         f"The panel of other people matches {ranking.stated(standings, standings.panel)} of"
-        f" judgments, and its single guess reaches {ranking.stated(standings, standings.panel, 2)}."
+        f" judgments, and its single guess reaches {single}."
     )
     if (patterns.people <= patterns.dots).mean() > 0.5:
         text += (

@@ -10,7 +10,7 @@ from analysis.report import ranking
 from analysis.report.drawing import ACCENT, Chart, label, panels, set_ticks
 from analysis.report.evidence import Evidence
 from analysis.report.formats import hundredths, percent, span, thousandths, whole
-from analysis.report.result import Column, Findings, Table
+from analysis.report.result import Column, Findings, ReportTable
 from analysis.scores import SCORES
 
 MIN_PEOPLE_TO_PLOT = 5
@@ -33,7 +33,7 @@ def analyse(evidence: Evidence) -> Findings:
         Column("strays", "Strays", percent),
         Column("between_ari", "ARI with others", thousandths),
         Column("within_ari", "ARI with self", thousandths),
-        *ranking.score_columns(SCORES),
+        *ranking.score_columns(standings.scored.task.scores),
     ]
     text = (
         f"Depending on the person, a judgment has {span(table.groups, hundredths)} groups on"
@@ -44,7 +44,11 @@ def analyse(evidence: Evidence) -> Findings:
         [text],
         METHOD,
         [chart] * (len(table) >= MIN_PEOPLE_TO_PLOT),
-        [Table("people", "Person by person", table, columns, f"Scores are for {name}.", True)],
+        [
+            ReportTable(
+                "people", "Person by person", table, columns, f"Scores are for {name}.", True
+            )
+        ],
     )
 
 

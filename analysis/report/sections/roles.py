@@ -3,19 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from analysis.consensus import consensus_roles, role_votes
 from analysis.credit import shown_name
 from analysis.dataset import Pattern
-from analysis.leaderboard import MARKING
-from analysis.pictures.canvas import PALETTE
 from analysis.report import ranking
-from analysis.report.evidence import Evidence
+from analysis.report.evidence import Entry, Evidence
 from analysis.report.formats import percent, whole
 from analysis.report.gallery import Sketch, gallery
-from analysis.report.result import Column, Findings, Table
+from analysis.report.result import Column, Findings, ReportTable
 from analysis.report.sections.consensus import per_pattern
 from analysis.report.sections.tasks import agreement_text, first_answers, with_ranking
 from analysis.statistics.association import krippendorff_alpha
+from analysis.tasks import ROLES as MARKING
+from analysis.tasks.roles import votes as role_votes
 from analysis.wording import listed
 from grouping import ROLES
 
@@ -62,26 +61,30 @@ def analyse(evidence: Evidence) -> Findings:
 
 
 def _sketch(pattern: Pattern) -> Sketch:
-    return Sketch([PALETTE[role] for role in consensus_roles(pattern.roles.values)])
+    agreed = MARKING.answer(MARKING.consensus(pattern.answers[MARKING.name].values))
+    return Sketch([MARKING.legend[role] for role in agreed])
 
 
 def _votes(pattern: Pattern) -> dict[str, np.ndarray]:
-    marked = pattern.roles.values
+    marked = pattern.answers[MARKING.name].values
     return {
         "dot": np.arange(len(pattern.points)),
-        "role": np.take(ROLES, consensus_roles(marked)),
+        "role": np.take(ROLES, MARKING.consensus(marked)),
         **dict(zip(ROLES, role_votes(marked).T, strict=True)),
     }
 
 
-def _confusions(evidence: Evidence, model: int) -> Table:
+def _confusions(evidence: Evidence, model: int) -> ReportTable:
     scored = evidence.tasks[MARKING].scored
     name, counts = scored.models[model], np.zeros((len(ROLES), len(ROLES)), int)
     for place in np.flatnonzero(scored.covered[:, model]):
         pattern = scored.patterns[place]
         predicted = np.asarray(evidence.prediction(pattern, name).roles)
-        np.add.at(counts, predicted, role_votes(pattern.roles.values))
+        np.add.at(counts, predicted, role_votes(pattern.answers[MARKING.name].values))
     frame = pd.DataFrame({"predicted": ROLES, **dict(zip(ROLES, counts.T, strict=True))})
     columns = [Column("predicted", shown_name(name))]
     columns += [Column(role, f"People: {role}", whole) for role in ROLES]
-    return Table("role_confusions", "Marks by predicted role", frame, columns)
+    return ReportTable("role_confusions", "Marks by predicted role", frame, columns)
+
+
+SECTIONS = [Entry("More", "roles", "Roles of dots", analyse)]

@@ -13,7 +13,6 @@ from analysis.report import ranking
 from analysis.report.drawing import ACCENT, Chart, label, panels, set_ticks
 from analysis.report.evidence import Evidence, require
 from analysis.report.formats import (
-    SCORE_TITLES,
     hundredths,
     p_phrase,
     percent,
@@ -21,15 +20,16 @@ from analysis.report.formats import (
     span,
     whole,
 )
-from analysis.report.result import Column, Findings, Table
-from analysis.scores import SCORES
+from analysis.report.result import Column, Findings, ReportTable
 from analysis.standings import Standings
 from analysis.statistics.bootstrap import MIN_UNITS, Estimate
+from analysis.tasks import LASSO
 from grouping.code.variants import VARIANTS
 
 MAX_SIZES = 10
 MIN_PATTERNS_FOR_TREND = 10
 VARIANT_MEAN = "mean of CODE variants"
+EXACT, SINGLE = map(LASSO.score_names.index, ("exact_match", "single_ari"))
 METHOD = (
     "Figure 10 of the paper, which shows the best variant and the mean of all 48. The number of"
     " possible groupings grows far faster than the number of candidates, so exact matches are"
@@ -68,9 +68,9 @@ def analyse(evidence: Evidence) -> Findings:
     frame = pd.DataFrame({"dots": names, "patterns": np.bincount(classes)})
     columns = [Column("dots", "Dots"), Column("patterns", "Patterns", whole)]
     for place, (name, shown) in enumerate(zip(series, colours, strict=True)):
-        frame = frame.assign(**found[:, place, 0].columns(name))
+        frame = frame.assign(**found[:, place, EXACT].columns(name))
         columns.append(Column(name, shown, percent))
-    shares = found.mean[:, 0, 0]
+    shares = found.mean[:, 0, EXACT]
     first, last = np.flatnonzero(np.isfinite(shares))[[0, -1]]
     text = f"{next(iter(colours))} matches {percent(shares[first])} of judgments at {names[first]}"
     text += " dots" + f", and {percent(shares[last])} at {names[last]}" * int(last > first) + "."
@@ -78,7 +78,7 @@ def analyse(evidence: Evidence) -> Findings:
         [text + _trend(standings, dots.to_numpy()), *ranking.caveats(standings)],
         METHOD,
         [chart],
-        [Table("size", "Exact matches by number of dots", frame, columns, folded=True)],
+        [ReportTable("size", "Exact matches by number of dots", frame, columns, folded=True)],
         {"scores_by_size": lambda: ranking.breakdown(standings.scored, "dots", names, group)},
     )
 
@@ -86,7 +86,7 @@ def analyse(evidence: Evidence) -> Findings:
 def _trend(standings: Standings, dots: np.ndarray) -> str:
     scored, leader = standings.scored, ranking.leader_of(standings)
     ran = scored.covered[:, leader]
-    dots, shares = dots[ran], scored.sums[ran, leader, 0] / scored.sizes[ran]
+    dots, shares = dots[ran], scored.sums[ran, leader, EXACT] / scored.sizes[ran]
     if len(dots) < MIN_PATTERNS_FOR_TREND or not (np.ptp(dots) and np.ptp(shares)):
         return ""
     rho, p = spearmanr(dots, shares)
@@ -115,16 +115,16 @@ def _series(standings: Standings) -> dict[str, tuple[str, str, np.ndarray]]:
 def _draw(centres: Floats, found: Estimate, colours: dict[str, str], figure: Figure) -> None:
     low, high = found.interval()
     step = np.diff(centres).min() / 14
-    for axes, score in zip(panels(figure, 2), (0, 2), strict=True):
+    for axes, score in zip(panels(figure, 2), (EXACT, SINGLE), strict=True):
         for place, (colour, marker) in enumerate(zip(colours.values(), "osD^", strict=False)):
             across = centres + step * (place - (len(colours) - 1) / 2)
             axes.plot(across, found.mean[:, place, score], marker=marker, color=colour, ms=4)
             ends = low[:, place, score], high[:, place, score]
             known = np.isfinite(ends[0])
             axes.vlines(across[known], ends[0][known], ends[1][known], colour, alpha=0.45, lw=1)
-        axes.set(title=SCORE_TITLES[SCORES[score]], xlabel="Dots")
+        axes.set(title=LASSO.scores[score].title, xlabel="Dots")
         axes.update_datalim([(centres[0], 0)])
         axes.grid(axis="y")
         set_ticks(axes.xaxis, integer=True)
-        set_ticks(axes.yaxis, score_format(SCORES[score]))
+        set_ticks(axes.yaxis, score_format(LASSO.scores[score]))
     figure.legend(axes.lines, map(label, colours), loc="outside lower center", ncols=2)

@@ -1,4 +1,4 @@
-"""What the sections on counts and on roles share."""
+"""What the sections of tasks other than the lasso share."""
 
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from analysis.report.formats import thousandths
 from analysis.report.result import Findings
 from analysis.report.sections import comparisons
 from analysis.standings import Standings
+from analysis.tasks import Task
 
 
 def first_answers(answers: Answers) -> np.ndarray:
@@ -30,8 +31,8 @@ def with_ranking(own: Findings, evidence: Evidence, standings: Standings, slug: 
         return replace(own, text=[*own.text, "No model has a prediction for these answers."])
     text, tables = [], ranking.ranking_tables(standings, slug)
     if ranking.can_compare(standings):
-        text.append(comparisons.verdict(standings, 0))
-        tables.append(comparisons.leader_table(standings, 0))
+        text.append(comparisons.verdict(standings, standings.scored.task.scores[0]))
+        tables.append(comparisons.leader_table(standings, standings.scored.task.scores[0]))
     return Findings(
         [*own.text, *text, *ranking.caveats(standings)],
         own.method,
@@ -39,3 +40,9 @@ def with_ranking(own: Findings, evidence: Evidence, standings: Standings, slug: 
         [*tables, *own.tables],
         own.files | ranking.breakdown_files(standings, evidence.dataset, slug),
     )
+
+
+def plain_ranking(task: Task, evidence: Evidence) -> Findings:
+    """For a task that brings no section of its own."""
+    method = " ".join(f"{score.title}: {score.description}" for score in task.scores)
+    return with_ranking(Findings([], method), evidence, evidence.tasks[task], f"{task.name}_scores")

@@ -13,7 +13,7 @@ from analysis.pictures.canvas import MUTED
 from analysis.report.drawing import ACCENT, Chart, panels
 from analysis.report.evidence import Evidence, require
 from analysis.report.formats import hundredths, p_phrase, p_value, percent, thousandths, whole
-from analysis.report.result import Column, Findings, Table, TooLittleDataError
+from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
 from analysis.statistics.anova import one_way_anova
 from analysis.wording import counted
 from grouping import Prediction
@@ -50,7 +50,7 @@ def _matches(evidence: Evidence, model: str) -> pd.DataFrame:
     """A row for each judgment that a model matches."""
     scored = evidence.lasso.scored
     place = scored.models.index(model)
-    matched = scored.values[:, place, 0] == 1
+    matched = scored.values[:, place, scored.place("exact_match")] == 1
     levels, counts = [np.zeros(0, np.intp)], np.zeros(len(scored.patterns))
     for index, rows in enumerate(np.split(matched, np.cumsum(scored.sizes))[:-1]):
         if rows.any():
@@ -64,7 +64,7 @@ def _matches(evidence: Evidence, model: str) -> pd.DataFrame:
             "pattern": pattern,
             "level": np.concatenate(levels),
             "levels": counts[pattern],
-            "guessed": scored.values[matched, place, 2] == 1,
+            "guessed": scored.values[matched, place, scored.place("single_ari")] == 1,
         }
     )
 
@@ -93,7 +93,9 @@ def one_threshold(evidence: Evidence) -> Findings:
         Column("matches", "Matches", whole),
         Column("share", "Share", percent),
     ]
-    return Findings([text], method, tables=[Table("one_threshold", "Matches", frame, columns)])
+    return Findings(
+        [text], method, tables=[ReportTable("one_threshold", "Matches", frame, columns)]
+    )
 
 
 def by_person(evidence: Evidence) -> Findings:
@@ -125,7 +127,7 @@ def by_person(evidence: Evidence) -> Findings:
         [text],
         PEOPLE_METHOD,
         [Chart("thresholds", caption, partial(_draw, spread), 2.6)],
-        [Table("thresholds_by_person", "ANOVA by person", pd.DataFrame(rows), ANOVA_COLUMNS)],
+        [ReportTable("thresholds_by_person", "ANOVA by person", pd.DataFrame(rows), ANOVA_COLUMNS)],
     )
 
 

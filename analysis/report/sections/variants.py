@@ -23,7 +23,7 @@ from analysis.report.formats import (
     tenths,
     whole,
 )
-from analysis.report.result import Column, Findings, Table
+from analysis.report.result import Column, Findings, ReportTable
 from analysis.statistics.significance import chance_p, holm, signed_ranks
 from analysis.wording import counted
 from grouping.code.variants import FACTORS, ORIGINAL, VARIANTS
@@ -47,13 +47,13 @@ def _levels(factors: tuple[str, ...]) -> list[tuple[str, ...]]:
     return list(product(*(FACTORS[factor] for factor in factors)))
 
 
-def grid_table(slug: str, title: str, values: ArrayLike, form: Format) -> Table:
+def grid_table(slug: str, title: str, values: ArrayLike, form: Format) -> ReportTable:
     keys = ["_".join(each) for each in _levels(ACROSS)]
     frame = pd.DataFrame(_levels(DOWN), columns=list(DOWN))
     frame[keys] = as_grid(values)
     columns = [Column(factor, factor.capitalize()) for factor in DOWN]
     columns += [Column(key, key.replace("_", ", "), form) for key in keys]
-    return Table(slug, title, frame, columns, folded=True)
+    return ReportTable(slug, title, frame, columns, folded=True)
 
 
 def _level_counts(evidence: Evidence) -> Indices:
@@ -87,7 +87,7 @@ def against_chance(evidence: Evidence) -> Findings:
         starts[found.places], found.patterns, _level_counts(evidence), strict=True
     ):
         firsts = start + np.unique(pattern.groupings.person, return_index=True)[1]
-        matched = scored.values[firsts, :, 0].sum(axis=0)[found.models]
+        matched = scored.values[firsts, :, scored.place("exact_match")].sum(axis=0)[found.models]
         passed += chance_p(matched, len(firsts), counts, len(pattern.points)) < CHANCE_ALPHA
     text = (
         f"A variant beats chance on {span(passed)} of {counted(len(people), 'pattern')}"
@@ -173,7 +173,7 @@ def against_original(evidence: Evidence) -> Findings:
         Column("p", "p", p_value),
         Column("p_holm", "Corrected p", p_value),
     ]
-    shown = Table(
+    shown = ReportTable(
         "against_original", "Each variant minus the original", table, columns, folded=True
     )
     return Findings([text, found.caveat], method, tables=[shown])

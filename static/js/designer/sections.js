@@ -17,11 +17,9 @@ import {
 import { recruitingSection } from "./recruiting.js";
 import { stimuliSection } from "./stimuli.js";
 
-const TASKS = {
-  lasso: "Lasso the groups",
-  count: "Count the groups",
-  roles: "Mark each dot's role",
-};
+const TASKS = Object.fromEntries(
+  Object.entries(setup.tasks).map(([name, { label }]) => [name, label]),
+);
 const ORDERS = {
   random: "Random",
   blocked: "Blocked",
@@ -35,10 +33,10 @@ const task = () =>
     line(["title"], "Title", { whole: true, hint: "" }),
     choice(["task"], "Task", { names: TASKS, hint: "" }),
     number(["exposure_ms"], "Exposure in ms", {
-      placeholder: draft.task === "count" ? 200 : "unlimited",
+      placeholder: setup.tasks[draft.task].ms ?? "unlimited",
       hint: "How long the dots stay visible.",
     }),
-    draft.task === "lasso" &&
+    setup.tasks[draft.task].groups &&
       toggle(["group_every_dot"], "Every dot must be circled", { hint: "" }),
     paragraph(["description"], "Description", { rows: 2 }),
   );

@@ -8,6 +8,7 @@ import { ask, conclude, paragraph, prose, sheet, waitFor } from "./screens.js";
 import { Session } from "./session.js";
 import { requireDevice } from "./suitability.js";
 import { claimTab } from "./tabs.js";
+import { loadTasks } from "./tasks/index.js";
 import { Trials, tellNotices } from "./trials.js";
 import { visitor } from "./visitor.js";
 import { forgetWork, ownDataControls, wishesToWithdraw, withdraw } from "./withdrawal.js";
@@ -102,7 +103,8 @@ async function complete(session) {
 }
 
 async function main() {
-  if (!(await receive())) return;
+  const [goesOn] = await Promise.all([receive(), loadTasks()]);
+  if (!goesOn) return;
   const session = new Session();
   await waitFor(session.start(fail));
   claimTab();

@@ -103,8 +103,8 @@ def test_counts_and_roles_are_told_by_their_columns():
     dataset = read(counts, roles, HEADER + judgment([1, 1, 2, 2], "r"), notify=notices.append)
     a, b = dataset.patterns
     assert (dataset.people, dataset.conditions, notices) == (list("pqr"), ["brief", "", ""], [])
-    assert (a.counts.values.tolist(), b.counts.values.tolist()) == ([0], [2])
-    assert (a.roles.values.tolist(), b.groupings.person.tolist()) == ([[2, 1]], [2])
+    assert (a.answers["count"].values.tolist(), b.answers["count"].values.tolist()) == ([0], [2])
+    assert (a.answers["roles"].values.tolist(), b.groupings.person.tolist()) == ([[2, 1]], [2])
     with pytest.raises(ValueError, match="both hold counts"):
         read(counts, counts)
     with pytest.raises(ValueError, match="row 3: count is empty"):
@@ -183,8 +183,8 @@ def test_an_export_brings_its_settings_and_every_task(export, zipped):
     assert (dataset.title, dataset.options, dataset.simulated) == ("Dots", Options((80, 60)), 1)
     assert (dataset.people, dataset.conditions) == (["p1", "p2", "p3"], ["y", "z", ""])
     a, b = dataset.patterns
-    assert (a.counts.values.tolist(), a.counts.person.tolist()) == ([2], [2])
-    assert (a.roles.values.tolist(), b.groupings.person.tolist()) == ([[2, 3]], [1])
+    assert (a.answers["count"].values.tolist(), a.answers["count"].person.tolist()) == ([2], [2])
+    assert (a.answers["roles"].values.tolist(), b.groupings.person.tolist()) == ([[2, 3]], [1])
 
 
 def test_a_folder_may_hold_counts_alone_and_its_tables_must_agree(export):

@@ -14,9 +14,7 @@ def answered(values, person):
 
 def lasso_pattern(name, points, labels, person):
     groupings = answered(grouping.canonical(labels), person)
-    return Pattern(
-        name, np.array(points, float), groupings, Answers.none(), Answers.none(len(points))
-    )
+    return Pattern(name, np.array(points, float), {"lasso": groupings} if len(groupings) else {})
 
 
 def simulated_study(
@@ -38,11 +36,12 @@ def simulated_study(
             "count": labels.max(axis=1),
             "roles": np.where(labels > 0, 1 + slips, 3),
         }
-        answers = [
-            answered(values, person) if task in tasks else Answers.none(*values.shape[1:])
+        answers = {
+            task: answered(values, person)
             for task, values in given.items()
-        ]
-        patterns.append(Pattern(f"s{number:04}", points, *answers))
+            if task in tasks and len(person)
+        }
+        patterns.append(Pattern(f"s{number:04}", points, answers))
     return Dataset(patterns, [f"p{person:04}" for person in range(people)], **fields)
 
 

@@ -71,6 +71,8 @@ def test_other_data_do_not():
 
 
 def test_weights_from_elsewhere_are_not_said_to_be_this_study_s():
-    options = grouping.Options(weights={**shipped(), "fitted_to": "90 judgments of 9 patterns"})
+    options = grouping.Options(
+        None, {"cohesion": {**shipped(), "fitted_to": "90 judgments of 9 patterns"}}
+    )
     report = reported(simulated_study([8], 2, options=options), ["ward"])
     assert "weights refitted to 90 judgments of 9 patterns" in words(report, "methods")

@@ -134,9 +134,11 @@ def test_counts_and_roles(study, tables):
     dataset, predictions, report = study
     scores, voronoi = report.scores.set_index("model"), [p["voronoi"] for p in predictions.values()]
     pairs = list(zip(dataset.patterns, voronoi, strict=True))
-    errors = np.abs([pattern.counts.values - model.best.max() for pattern, model in pairs])
+    errors = np.abs(
+        [pattern.answers["count"].values - model.best.max() for pattern, model in pairs]
+    )
     assert scores.count_error["voronoi"] == pytest.approx(errors.mean())
-    same = sum((pattern.roles.values == model.roles).sum() for pattern, model in pairs)
+    same = sum((pattern.answers["roles"].values == model.roles).sum() for pattern, model in pairs)
     assert np.trace(tables["role_confusions"].iloc[:, 1:].to_numpy()) == same
     assert len(tables["consensus_roles"]) == len(tables["consensus"]) == 120
 

@@ -3,15 +3,15 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 import grouping
-from benchmarks.code_accuracy import (
+from grouping.code.variants import VARIANTS
+from grouping.patterns.scatter import scatter
+from tests.grouping.code import reference
+from tests.support.code_measures import (
     paper_patterns,
     share_invariant,
     share_on_fine_grid,
     uneven_patterns,
 )
-from grouping.code.variants import VARIANTS
-from grouping.patterns.scatter import scatter
-from tests.grouping.code import reference
 
 
 def merge_heights(prediction):

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import grouping
-from benchmarks.code_accuracy import level_totals, paper_patterns
 from grouping.code.spreads import representative
 from grouping.code.variants import ORIGINAL, VARIANTS
 from grouping.patterns.scatter import scatter
 from tests.grouping.code import reference
+from tests.support.code_measures import level_totals, paper_patterns
 
 GRID = (80, 80)
 

@@ -10,10 +10,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import grouping
 from grouping.cohesion import MAX_DOTS
-from grouping.cohesion.layout import Layout, fingerprint
+from grouping.cohesion.layout import Layout
 from grouping.cohesion.predict import Pool
 from grouping.cohesion.shapes import measure_shapes
-from grouping.cohesion.weights import SHARES, weights_for
+from grouping.cohesion.weights import SHARES, Weights, shipped
+from grouping.fitting import fingerprint
 from grouping.labels import canonical
 from grouping.patterns.scatter import scatter
 
@@ -28,7 +29,7 @@ def by_enumeration(points):
     """Every grouping that the pool allows, with its probability, by plain recursion."""
     pool = Pool.of(points)
     members = pool.members[:, pool.site_of_dot]
-    scores = weights_for(fingerprint(points)).scores(pool.features)
+    scores = Weights.from_mapping(shipped()).scores(pool.features)
 
     def complete(labels, total):
         if labels.all():

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import grouping
+from analysis.files.weights import to_json
 from grouping.cohesion import WEIGHTS_FILE
 from grouping.cohesion.cues import NAMES
 from grouping.cohesion.features import MEASURES
-from grouping.cohesion.layout import fingerprint
-from grouping.cohesion.weights import SHARES, Weights, mode_shares, shipped, to_json
+from grouping.cohesion.weights import SHARES, Weights, mode_shares, shipped
+from grouping.fitting import fingerprint
 from grouping.patterns.scatter import scatter
 
 POINTS = scatter(10, np.random.default_rng(0))
@@ -50,7 +51,7 @@ def test_a_training_pattern_gets_the_weights_that_never_saw_it():
     ],
 )
 def test_other_data_is_refused_as_weights(weights):
-    with pytest.raises(ValueError, match="not cohesion weights"):
+    with pytest.raises(ValueError, match="weights as `dotlab fit` writes them"):
         grouping.predict("cohesion", POINTS, weights=weights)
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.voronoi_accuracy import classic, generated, people
-from benchmarks.voronoi_patterns import FAMILIES
+from tests.support.voronoi_measures import classic, generated, people
+from tests.support.voronoi_patterns import FAMILIES
 
 
 def test_classic_sets(reference_data):

@@ -5,7 +5,7 @@ import pytest
 
 from grouping.voronoi.geometry import measure
 from grouping.voronoi.identification import (
-    Evidence,
+    LocalCues,
     border_problem,
     curve_problem,
     interior_problem,
@@ -166,13 +166,13 @@ def by_product(scores, problem):
 
 
 def test_interior(geometry):
-    rules, problem = Rules(geometry), interior_problem(Evidence(geometry))
+    rules, problem = Rules(geometry), interior_problem(LocalCues(geometry))
     expected = [rules.interior(p, q) for p, q in zip(*pairs(problem), strict=True)]
     np.testing.assert_allclose(np.transpose(problem.support), expected, atol=1e-6)
 
 
 def test_border(geometry):
-    rules, problem = Rules(geometry), border_problem(Evidence(geometry))
+    rules, problem = Rules(geometry), border_problem(LocalCues(geometry))
     edges = geometry.mesh.edges.tolist()
     expected = by_product([rules.border(p, q) for p, q in edges], problem)
     for pair, (i, j) in enumerate(zip(*pairs(problem), strict=True)):
@@ -186,6 +186,6 @@ def test_border(geometry):
 
 
 def test_curve(geometry):
-    rules, problem = Rules(geometry), curve_problem(Evidence(geometry))
+    rules, problem = Rules(geometry), curve_problem(LocalCues(geometry))
     expected = by_product([rules.curve(p, q) for p, q in geometry.mesh.edges.tolist()], problem)
     np.testing.assert_allclose(problem.support, expected, atol=1e-6)

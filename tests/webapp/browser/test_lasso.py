@@ -60,8 +60,29 @@ def test_undo_redo_remove_and_clear_are_applied_recorded_and_replayed(lab, web, 
     lab.user()
     replay = sign_in(taker.page, web.url)
     replay.goto(f"{web.url}/studies/small/participants/1/trials/0")
-    drawn_last_first = ["closed", "closed withdrawn", "closed"]
-    expect(replay.locator(".replay-stage path")).to_have_class(drawn_last_first)
+    expect(replay.locator(".replay-stage .past")).to_have_count(3)
+    expect(replay.locator(".replay-stage .group")).to_have_count(2)
+    replay.get_by_label("Time in the trial").fill(str(round(body.actions[4].ms)))
+    expect(replay.locator(".replay-stage .group")).to_have_count(3)
+
+
+@pytest.mark.parametrize(
+    ("task", "drawn"), [("lasso", ".group"), ("roles", ".mark.interior[d^=M]")]
+)
+def test_an_answer_by_taps_and_keys_is_replayed(lab, web, begin, task, drawn):
+    taker = begin(task=task)
+    taker.tap(3)
+    for key in ("PageDown", "Space"):
+        taker.page.keyboard.press(key)
+    if task == "roles":
+        taker.press("Mark the rest")
+    taker.submit(lab)
+    lab.user()
+    replay = sign_in(taker.page, web.url)
+    replay.goto(f"{web.url}/studies/small/participants/1/trials/0")
+    expect(replay.locator(f".replay-stage {drawn}")).to_have_count(1)
+    replay.get_by_label("Time in the trial").fill("0")
+    expect(replay.locator(f".replay-stage {drawn}")).to_have_count(0)
 
 
 def test_figure_eights_and_double_loops_select_what_they_show(lab, begin):

@@ -72,9 +72,7 @@ def test_typed_answers_reach_the_right_dots(each_lab, task, tmp_path, monkeypatc
     assert (dataset.conditions, dataset.options.grid) == (["+cue"] * 2 + ["-cue"] * 2, (80, 80))
     assert {each.name: each.points.tolist() for each in dataset.patterns} == PATTERNS
     for pattern in dataset.patterns:
-        answers = {"lasso": pattern.groupings, "count": pattern.counts, "roles": pattern.roles}[
-            task
-        ]
+        answers = pattern.answers[task]
         assert sorted(answers.presentation) == [1] * 4 + [2] * 4
         for value, presentation in zip(answers.values.tolist(), answers.presentation, strict=True):
             high = [(y < 40) == (presentation == 1) for _, y in PATTERNS[pattern.name]]

@@ -74,7 +74,10 @@ def test_the_address_asks_and_takes_the_answer(lab, tmp_path):
     }
     pattern = stored(lab, tmp_path, "a").patterns[0]
     assert pattern.groupings.values.tolist() == [[1, 1, 1, 2, 2, 2, 0]] * 2
-    assert (pattern.counts.values.tolist(), pattern.roles.values.tolist()) == ([2], [[1] * 7])
+    assert (pattern.answers["count"].values.tolist(), pattern.answers["roles"].values.tolist()) == (
+        [2],
+        [[1] * 7],
+    )
 
 
 @pytest.mark.parametrize(

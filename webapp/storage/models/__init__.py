@@ -4,20 +4,41 @@ from webapp.storage.models.accounts import AccountLink, ApiToken, SignIn, User
 from webapp.storage.models.booklets import KeptDraft, KeptPattern
 from webapp.storage.models.columns import now
 from webapp.storage.models.derived import Job, Setting, StoredPrediction, Tally
-from webapp.storage.models.participants import Draft, Kind, Participant, Task, Trial, Turnaway
+from webapp.storage.models.participants import Draft, Participant, ParticipantKind, Trial, Turnaway
 from webapp.storage.models.studies import (
     Event,
     Membership,
     Purpose,
-    Role,
     State,
     Stimulus,
     Study,
+    TeamRole,
     Version,
 )
 
 __all__ = [
-    "AccountLink", "ApiToken", "Draft", "Event", "Job", "KeptDraft", "KeptPattern", "Kind",
-    "Membership", "Participant", "Purpose", "Role", "Setting", "SignIn", "State", "Stimulus",
-    "StoredPrediction", "Study", "Tally", "Task", "Trial", "Turnaway", "User", "Version", "now",
+    "AccountLink",
+    "ApiToken",
+    "Draft",
+    "Event",
+    "Job",
+    "KeptDraft",
+    "KeptPattern",
+    "Membership",
+    "Participant",
+    "ParticipantKind",
+    "Purpose",
+    "Setting",
+    "SignIn",
+    "State",
+    "Stimulus",
+    "StoredPrediction",
+    "Study",
+    "Tally",
+    "TeamRole",
+    "Trial",
+    "Turnaway",
+    "User",
+    "Version",
+    "now",
 ]  # fmt: skip

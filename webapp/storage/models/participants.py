@@ -9,8 +9,7 @@ from webapp.storage import Base
 from webapp.storage.models.columns import NO_REUSE, now, owned_by
 from webapp.storage.models.studies import Study, Version
 
-Kind = Literal["real", "simulated", "preview"]
-Task = Literal["lasso", "count", "roles"]
+ParticipantKind = Literal["real", "simulated", "preview"]
 # With these `recruiter_details`, Prolific and Connect tell one person's paid submissions apart.
 SUBMISSION_PARAMETERS = ("SESSION_ID", "assignmentId")
 
@@ -26,7 +25,7 @@ class Participant(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = owned_by("studies")
     version_id: Mapped[int] = owned_by("versions", index=True)
-    kind: Mapped[Kind] = mapped_column(String)
+    kind: Mapped[ParticipantKind] = mapped_column(String)
     number: Mapped[int]
     pseudonym: Mapped[str]
     # From 1 for each ID: someone may be let start over, or take another share of a pool.
@@ -35,7 +34,7 @@ class Participant(Base):
     condition: Mapped[str] = mapped_column(default="")
     # The row of the Latin square; 0 for other orders.
     sequence: Mapped[int] = mapped_column(default=0)
-    task: Mapped[Task] = mapped_column(String, default="lasso")
+    task: Mapped[str]
     group_every_dot: Mapped[bool] = mapped_column(default=False)
     trial_count: Mapped[int]
     entered_at: Mapped[float] = mapped_column(Double, default=now)

@@ -12,7 +12,7 @@ from webapp.storage import Base
 from webapp.storage.models.accounts import User
 from webapp.storage.models.columns import NO_REUSE, now, owned_by
 
-Role = Literal["viewer", "editor", "owner"]
+TeamRole = Literal["viewer", "editor", "owner"]
 State = Literal["draft", "open", "paused", "closed"]
 Purpose = Literal["trial", "check", "practice"]
 
@@ -35,8 +35,10 @@ class Study(Base):
     title: Mapped[str]
     state: Mapped[State] = mapped_column(String, default="draft")
     version_number: Mapped[int] = mapped_column(default=0)
-    # Refitted cohesion weights, in place of the shipped ones.
-    weights: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    # By model: refitted weights, in place of those that it comes with.
+    parameters: Mapped[dict[str, Any] | None] = mapped_column(
+        JSON(none_as_null=True), deferred=True
+    )
     # Rises whenever stored answers are excluded, restored or removed.
     revision: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[float] = mapped_column(Double, default=now)
@@ -52,7 +54,7 @@ class Membership(Base):
 
     study_id: Mapped[int] = owned_by("studies", primary_key=True)
     user_id: Mapped[int] = owned_by("users", primary_key=True)
-    role: Mapped[Role] = mapped_column(String)
+    role: Mapped[TeamRole] = mapped_column(String)
 
     user: Mapped[User] = relationship()
 

@@ -68,6 +68,7 @@ export class Record {
   }
 
   #travel(from, to) {
+    if (from.length === 0) return; // a script's log may undo more than it did
     const { action, state } = from.pop();
     to.push({ action, state: this.state });
     this.state = state;

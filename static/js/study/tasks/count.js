@@ -6,7 +6,7 @@ import { deviceOf } from "../device.js";
 import { isShortcut } from "../keys.js";
 import { plainDigits } from "../numbers.js";
 
-function screen({ accepts, onKeys }) {
+export function screen({ accepts, onKeys }) {
   let given = { count: null };
   const box = element("input", { inputmode: "numeric", autocomplete: "off", dir: "ltr" });
   const digits = Array.from({ length: 10 }, (_, number) =>
@@ -51,10 +51,10 @@ function screen({ accepts, onKeys }) {
   };
 }
 
-function demonstrate(dots) {
+export function demonstrate(dots) {
   const look = { x: 160, y: 72, "text-anchor": "middle", "font-size": 34, fill: "#2456d6" };
   const answer = shape("text", look, CLUMPS.length);
   return [visibleDuring(dots, 0.2, 0.35), visibleDuring(answer, 0.5)];
 }
 
-export const count = { screen, demonstrate, help: ["help_keys_count"] };
+export const help = ["help_keys_count"];

@@ -7,7 +7,7 @@ import { encloses } from "../geometry.js";
 import { applied, catchOf, groupOf } from "../groups.js";
 import { outlines, stacked } from "./outlines.js";
 
-function screen(trial) {
+export function screen(trial) {
   const { stimulus, settings, cue } = trial;
   const record = new Record([], applied, trial);
   const layer = trial.stage.layer();
@@ -84,8 +84,9 @@ function screen(trial) {
   };
 }
 
-export const lasso = {
-  screen,
-  demonstrate: (dots) => [[...CLUMPS.keys()].map(drawnLoop), dots],
-  help: ["help_centre", "help_controls", "help_keys"],
-};
+export const demonstrate = (dots) => [[...CLUMPS.keys()].map(drawnLoop), dots];
+
+export const help = ["help_centre", "help_controls", "help_keys"];
+
+export const replay = (stimulus, draft) =>
+  outlines(new Record([], applied, { draft }).state, stimulus, () => "");

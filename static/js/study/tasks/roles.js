@@ -16,14 +16,23 @@ function marks(role, points, radius) {
   return shape("path", { class: `mark ${role}`, d, "stroke-width": MARK_SIZES[role] * radius });
 }
 
+const allMarks = (state, { dots, radius }) =>
+  ROLES.map((role) =>
+    marks(
+      role,
+      dots.filter((_, dot) => state[dot] === role),
+      radius,
+    ),
+  );
+
 function applied(state, { dots, role }) {
   const marked = [...state];
   for (const dot of dots) marked[dot] = role;
   return marked;
 }
 
-function screen(trial) {
-  const { dots, radius } = trial.stimulus;
+export function screen(trial) {
+  const { dots } = trial.stimulus;
   const unmarked = dots.map(() => null);
   const record = new Record(unmarked, applied, trial);
   const layer = trial.stage.layer();
@@ -48,8 +57,7 @@ function screen(trial) {
   }
 
   function render() {
-    const pointsOf = (name) => having(name).map((dot) => dots[dot]);
-    layer.replaceChildren(...ROLES.map((name) => marks(name, pointsOf(name), radius)));
+    layer.replaceChildren(...allMarks(record.state, trial.stimulus));
     for (const [index, button] of palette.entries())
       button.setAttribute("aria-pressed", ROLES[index] === role);
     enable(rest, having(null).length > 0);
@@ -82,7 +90,7 @@ function screen(trial) {
 }
 
 // Each loop leaves marks in its place.
-function demonstrate(dots) {
+export function demonstrate(dots) {
   const steps = ["border", "curve"].map((role, clump) => {
     const [, drawn] = loopTimes(clump);
     const marked = marks(role, CLUMPS[clump], 3.5);
@@ -91,4 +99,7 @@ function demonstrate(dots) {
   return [steps, dots];
 }
 
-export const roles = { screen, demonstrate, help: ["help_centre", "help_keys_roles"] };
+export const help = ["help_centre", "help_keys_roles"];
+
+export const replay = (stimulus, draft) =>
+  allMarks(new Record([], applied, { draft }).state, stimulus);

@@ -31,7 +31,8 @@ def upgrade() -> None:
     op.execute("UPDATE stimuli SET predicted = ''")
     op.execute(
         "DELETE FROM jobs WHERE study_id IS NULL"
-        " OR handler = 'webapp.results.predictions:predict_stimulus'"
+        " OR handler IN ('webapp.results.predictions:predict_stimulus',"
+        " 'webapp.results.reports:build_panel', 'webapp.results.reports:build_commonest')"
     )
     op.add_column("jobs", sa.Column("user_id", sa.Integer()))
     # Traces of earlier withdrawals: see `webapp.storage.scrubbing`.

@@ -1,8 +1,8 @@
 """The scripts behind dotlab's own choices run, and support what the manual says of them."""
 
 from benchmarks import single_guess, voronoi_seams
-from benchmarks.voronoi_accuracy import patterns_in
 from grouping.voronoi import seams
+from tests.support.voronoi_measures import patterns_in
 
 
 def test_the_elbow_beats_a_fixed_number_of_groups(reference_data):

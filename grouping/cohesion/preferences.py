@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from analysis.planning.likelihood import Evidence
+from grouping.cohesion.likelihood import HeldJudgments
 from grouping.cohesion.weights import SHARES, mode_shares
 from grouping.hierarchy import Floats
 
@@ -23,7 +23,9 @@ class Preferences:
     errors: Floats
 
 
-def estimate_preferences(evidence: Sequence[Evidence], values: Floats, people: int) -> Preferences:
+def estimate_preferences(
+    evidence: Sequence[HeldJudgments], values: Floats, people: int
+) -> Preferences:
     likelihoods = [found.explain(values).modes / SHARES for found in evidence]
 
     def log_posteriors(consistency: float) -> Floats:

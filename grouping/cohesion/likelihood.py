@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from analysis.dataset import Pattern
 from grouping.cohesion.lattice import Index, Lattice
-from grouping.cohesion.layout import fingerprint
 from grouping.cohesion.predict import Pool
 from grouping.cohesion.search import build_lattice
 from grouping.cohesion.weights import MODES, SHARES, Weights
+from grouping.fitting import Judgments
 from grouping.hierarchy import Floats
 
 MAX_ROUNDS = 6
@@ -35,7 +34,7 @@ class Prior:
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class HeldJudgments:
     """The m judgments that one pattern's lattice holds, as (m, f) sums of their features."""
 
     lattice: Lattice
@@ -75,11 +74,11 @@ class Explanation:
 class Judged:
     """A pattern's pool, and each judgment that can be put together from its groups."""
 
-    def __init__(self, pattern: Pattern) -> None:
-        self.pool, self.fingerprint = Pool.of(pattern.points), fingerprint(pattern.points)
-        self.judgment_count = len(pattern.groupings)
-        self._person = pattern.groupings.person
-        distinct, self._which = np.unique(pattern.groupings.values, axis=0, return_inverse=True)
+    def __init__(self, pattern: Judgments) -> None:
+        self.pool = Pool.of(pattern.points)
+        self.judgment_count = len(pattern.labels)
+        self._person = pattern.person
+        distinct, self._which = np.unique(pattern.labels, axis=0, return_inverse=True)
         by_dots = self.pool.members[:, self.pool.site_of_dot]
         number_of = {members.tobytes(): number for number, members in enumerate(by_dots)}
         self._paths = [self._path(labels, number_of) for labels in distinct]
@@ -101,7 +100,7 @@ class Judged:
         with_strays = [typical + bonus * (sizes == 1) for bonus in STRAY_BONUSES]
         return np.column_stack([scores, *with_strays, typical + WHOLE_BONUS * (sizes == sizes[-1])])
 
-    def evidence(self, values: Floats) -> Evidence:
+    def evidence(self, values: Floats) -> HeldJudgments:
         scores = Weights(values, 0).scores(self.pool.features)
         lattice, used = build_lattice(self.pool.members, self._broadened(scores), RARE)
         renumbered: Index = np.full(len(scores) + 1, -1)
@@ -109,10 +108,10 @@ class Judged:
         held = np.array([lattice.holds(renumbered[path].tolist()) for path in self._paths])
         rows = held[self._which]
         observed = self._sums[self._which[rows]]
-        return Evidence(lattice, self.pool.features[used], observed, self._person[rows])
+        return HeldJudgments(lattice, self.pool.features[used], observed, self._person[rows])
 
 
-def estimate(patterns: Sequence[Judged], prior: Prior) -> tuple[Floats, list[Evidence]]:
+def estimate(patterns: Sequence[Judged], prior: Prior) -> tuple[Floats, list[HeldJudgments]]:
     """The most probable weights, and the evidence that they rest on.
 
     The likelihood is conditional on a judgment being in its pattern's lattice, which keeps wild
@@ -130,7 +129,7 @@ def estimate(patterns: Sequence[Judged], prior: Prior) -> tuple[Floats, list[Evi
     return values, evidence
 
 
-def _maximise(evidence: Sequence[Evidence], prior: Prior, start: Floats, steps: int) -> Floats:
+def _maximise(evidence: Sequence[HeldJudgments], prior: Prior, start: Floats, steps: int) -> Floats:
     """L-BFGS, in coordinates in which the posterior is nearly round."""
     spread = prior.spread.ravel()
     information = np.eye(len(spread))
@@ -156,7 +155,7 @@ def _maximise(evidence: Sequence[Evidence], prior: Prior, start: Floats, steps: 
     return values_at(minimize(cost, 0 * spread, jac=True, method="L-BFGS-B", options=options).x)
 
 
-def standard_errors(evidence: Sequence[Evidence], prior: Prior, values: Floats) -> Floats:
+def standard_errors(evidence: Sequence[HeldJudgments], prior: Prior, values: Floats) -> Floats:
     """(f, 3) sandwich errors, clustered by both pattern and person, and never below Laplace's."""
     spread = prior.spread.ravel()
     identity = np.eye(len(spread))

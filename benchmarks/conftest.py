@@ -1,0 +1,1 @@
+from tests.conftest import reference_data  # noqa: F401
