@@ -4,6 +4,7 @@ At a release, run `python -m tests.releases.make tests/releases/VERSION.zip` and
 """
 
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -34,6 +35,20 @@ def fill(lab):
     return at_work
 
 
+def refit(lab):
+    """The study `refitted` is scored with weights of its own. Returns those and its scores."""
+    address = "/studies/refitted/fit"
+    lab.study("refitted")
+    for number in range(4):
+        lab.enter(f"person{number}", "refitted").complete(groups=[[0, 1 + number % 2]])
+    lab.admin.post(address)
+    lab.catch_up()
+    fitted_at = re.search(r'name="fitted_at" value="(.*?)"', lab.admin.get(address).text)[1]
+    lab.admin.post(f"{address}/use", data={"fitted_at": fitted_at})
+    scores = dashboard_scores(lab, "refitted")["lasso", "cohesion"]
+    return {"weights": lab.admin.get(f"{address}/weights.json").json, "scores": scores}
+
+
 def make(folder):
     with Lab(Settings(folder / "data")) as lab:
         at_work = fill(lab)
@@ -41,6 +56,7 @@ def make(folder):
         facts = {
             "api_token": lab.user(),
             "at_work": at_work.entry | {"trials": at_work.trials(), "entry_key": ENTRY_KEY},
+            "refitted": refit(lab),
             "roster": lab.roster(people="all"),
             "scores": [[task, model, row] for (task, model), row in scores.items()],
         }

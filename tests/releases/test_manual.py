@@ -98,4 +98,4 @@ def test_its_requests_are_answered(release, upgraded, facts, desk):
         for line in [*others, *commands(release, "dotlab simulate")]:
             run(line)
     assert len(upgraded.roster("demo", people="simulated")) == 28
-    assert len(upgraded.admin.get("/api/studies").json["studies"]) == 3
+    assert len(upgraded.admin.get("/api/studies").json["studies"]) == 4

@@ -58,6 +58,17 @@ def test_its_backup_restores(each_lab, release, facts, tmp_path):
     assert_same_scores(each_lab, facts)
 
 
+def test_its_refitted_weights_stay_in_use(each_lab, release, facts):
+    each_lab.run("restore", release / "backup.dotlab")
+    then, address = facts["refitted"], "/studies/refitted/fit"
+    page = each_lab.admin.get(address).text
+    assert "These weights are in use" in page
+    assert "Cross-validated scores" in page
+    assert each_lab.admin.get(f"{address}/weights.json").json == then["weights"]
+    today = dashboard_scores(each_lab, "refitted")["lasso", "cohesion"]
+    assert {name: today[name] for name in then["scores"]} == pytest.approx(then["scores"])
+
+
 def test_someone_at_work_goes_on_and_can_withdraw(upgraded, facts):
     before = facts["at_work"]
     person = Person(upgraded.client, before)
