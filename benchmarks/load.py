@@ -55,6 +55,12 @@ def client(url: str, token: str = "") -> aiohttp.ClientSession:
     return aiohttp.ClientSession(url, headers=headers, raise_for_status=True, timeout=timeout)
 
 
+async def arrive(session: aiohttp.ClientSession, name: str) -> None:
+    body = {"participant_id": name}
+    async with session.post(f"/api/studies/{SLUG}/arrivals", json=body) as reply:
+        await reply.read()
+
+
 async def enter(session: aiohttp.ClientSession, name: str) -> None:
     body = {"participant_id": name, "consent": True}
     async with session.post(f"/api/studies/{SLUG}/participants", json=body) as reply:

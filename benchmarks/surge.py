@@ -16,7 +16,7 @@ from collections.abc import Awaitable
 import aiohttp
 import numpy as np
 
-from benchmarks.load import SLUG, client, enter, fetch, ready_lab, save, trial_bodies
+from benchmarks.load import SLUG, arrive, client, enter, fetch, ready_lab, save, trial_bodies
 from tests.support.servers import Server
 from webapp.folders import STATIC
 
@@ -44,6 +44,7 @@ class Surge:
             await self.timed("page", fetch(session, f"/s/{SLUG}"))
             for asset in ASSETS:
                 await self.timed("script or style", fetch(session, asset))
+            await self.timed("arrival", arrive(session, f"person-{number}"))
             await self.timed("entry", enter(session, f"person-{number}"))
             await self.timed("stimuli", fetch(session, "/api/participant/trials"))
             token = session.headers["Authorization"].removeprefix("Bearer ")

@@ -28,7 +28,7 @@ def create_app(settings: Settings, with_pages: bool = True) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     connect(app, settings)
     if with_pages:
-        # Each participant fetches some thirty small files, which this serves without Flask.
+        # Each participant fetches some forty small files, which this serves without Flask.
         app.wsgi_app = WhiteNoise(app.wsgi_app, STATIC, "static")  # type: ignore[method-assign]
         protect(app, settings.proxies)
         handle_errors(app)
