@@ -64,6 +64,7 @@ def make(folder):
         (folder / "study.yaml").write_text(lab.run("study", "show", "demo").stdout)
         for kind in ("csv", "excel", "parquet", "psych-ds"):
             lab.run("export", "small", "--out", folder / f"{kind}.zip", "--format", kind)
+        lab.run("export", "refitted", "--out", folder / "refitted.zip")
         lab.run("fit", "--study", "demo", "--folds", 2, "--out", folder / "weights.json")
         lab.run("backup", folder / "backup.dotlab")
     shutil.copytree("docs", folder / "manual", ignore=shutil.ignore_patterns("*.png"))

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from analysis.files.datasets import read_export
 from tests.support.exports import dashboard_scores, exported, rows
 from tests.support.lab import PASSWORD, Person
 
@@ -67,6 +68,11 @@ def test_its_refitted_weights_stay_in_use(each_lab, release, facts):
     assert each_lab.admin.get(f"{address}/weights.json").json == then["weights"]
     today = dashboard_scores(each_lab, "refitted")["lasso", "cohesion"]
     assert {name: today[name] for name in then["scores"]} == pytest.approx(then["scores"])
+
+
+def test_the_weights_in_its_exports_are_read(release, facts):
+    parameters = read_export(release / "refitted.zip").options.parameters
+    assert parameters == {"cohesion": facts["refitted"]["weights"]}
 
 
 def test_someone_at_work_goes_on_and_can_withdraw(upgraded, facts):
