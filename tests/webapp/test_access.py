@@ -8,7 +8,14 @@ from tests.support.lab import PASSWORD
 from webapp.accounts import users
 from webapp.web.access import ROLES
 
-OPEN_TO_ALL = {"static", "accounts.login", "accounts.setup", "health.show", "study_page.show"}
+OPEN_TO_ALL = {
+    "static",
+    "accounts.login",
+    "accounts.setup",
+    "health.show",
+    "study_page.show",
+    "study_page.added_script",
+}
 
 
 def routes(app):

@@ -109,7 +109,12 @@ def test_a_reopened_import_gives_newcomers_new_pseudonyms(lab, tables, tmp_path)
         ("participants.csv", "p0010,real", "p0010,robot", "row 11: kind 'robot' is not one of"),
         ("participants.csv", "Z,0,", "Z,many,", "row 2: resumes 'many' is not a valid integer"),
         ("study.json", '"task": "lasso"', '"task": 3', "study.json"),
-        ("datapackage.json", '"weights": null', '"weights": {"a": 1}', "weights are not usable"),
+        (
+            "datapackage.json",
+            '"parameters": {',
+            '"parameters": {"cohesion": {"a": 1}',
+            "not usable",
+        ),
     ],
 )
 def test_a_failed_import_leaves_nothing(
@@ -117,6 +122,7 @@ def test_a_failed_import_leaves_nothing(
 ):
     monkeypatch.setattr(storing, "BATCH_ROWS", 5)
     path = shutil.copytree(original[0], tmp_path / "copy") / name
+    assert old.encode() in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
     before = row_counts(lab)
     assert cause in dotlab(lab, "import", path.parent, fails=True).stderr
