@@ -24,9 +24,14 @@ BLEND_CUTS = np.linspace(0.05, 0.95, 10)
 
 def by_frequency(labels: Labels) -> tuple[Labels, Indices]:
     """The distinct (k, n) groupings, commonest first, and how often each was given."""
-    distinct, _, counts = unique_rows(canonical(labels))
+    return commonest_first(canonical(labels))
+
+
+def commonest_first(answers: Labels) -> tuple[Labels, Indices]:
+    """The distinct ones of (m,) or (m, n) answers, and how often each was given."""
+    distinct, _, counts = unique_rows(answers[:, None] if answers.ndim == 1 else answers)
     order = np.argsort(-counts, kind="stable")
-    return distinct[order], counts[order]
+    return distinct[order].reshape(len(order), *answers.shape[1:]), counts[order]
 
 
 def co_grouping(labels: Labels) -> Floats:

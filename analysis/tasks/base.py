@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.consensus import commonest_first
 from analysis.dataset import Answers
 from analysis.observers import Observers
 from analysis.pairs import Floats, Indices
@@ -126,9 +127,7 @@ class Task(ABC):
 
     def by_frequency(self, given: Values) -> tuple[Values, Indices]:
         """The distinct answers, commonest first, and how often each was given."""
-        distinct, counts = np.unique(given, axis=0, return_counts=True)
-        order = np.argsort(-counts, kind="stable")
-        return distinct[order], counts[order]
+        return commonest_first(given)
 
     def consensus(self, given: Values) -> Values:
         """The one answer that stands best for all."""

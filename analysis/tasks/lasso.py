@@ -9,7 +9,7 @@ from analysis import consensus
 from analysis.credit import SINGLE_GUESSES
 from analysis.dataset import Answers
 from analysis.observers import Observers
-from analysis.pairs import Floats, Indices
+from analysis.pairs import Floats
 from analysis.panel import panel_scores
 from analysis.scores import Scorer
 from analysis.strokes import loop_around
@@ -117,9 +117,6 @@ class Lasso(Task):
 
     def panel(self, answers: Answers) -> Floats:
         return panel_scores(answers)
-
-    def by_frequency(self, given: Values) -> tuple[Values, Indices]:
-        return consensus.by_frequency(given)
 
     def consensus(self, given: Values) -> Values:
         return consensus.consensus(given)
