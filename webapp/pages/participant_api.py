@@ -114,7 +114,7 @@ def finish() -> Response:
 @cookieless
 def withdraw() -> Response:
     secret = read_body(request.get_data(), WithdrawalBody).secret
-    withdraw_attempts(finishing.all_attempts(_participant()), secret)
+    withdraw_attempts(identity.all_attempts(_participant()), secret)
     return _json(withdrawn=True)
 
 

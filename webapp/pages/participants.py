@@ -12,7 +12,7 @@ from webapp.pages.study_page import task_script
 from webapp.participation import exclusion
 from webapp.participation.answers import unpack_answers, unpack_body
 from webapp.participation.display import describe_step
-from webapp.participation.finishing import all_attempts
+from webapp.participation.identity import all_attempts
 from webapp.participation.plans import Step, decode_plan
 from webapp.participation.status import STATUSES
 from webapp.results.roster import Entry, roster

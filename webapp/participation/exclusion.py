@@ -1,6 +1,6 @@
 """Leaving a participant out of the results, reversibly. Callers commit."""
 
-from webapp.participation.finishing import all_attempts
+from webapp.participation.identity import all_attempts
 from webapp.storage.models import Participant
 from webapp.studies import audit
 from webapp.studies.lifecycle import mark_changed

@@ -8,7 +8,6 @@ from analysis.tasks import task_named
 from webapp.accounts.users import digest
 from webapp.definition.people import Outcome, Recruitment
 from webapp.jobs import request_job
-from webapp.participation import identity
 from webapp.participation.answers import passes_check
 from webapp.participation.drafts import drop_finished_drafts
 from webapp.participation.endings import Farewell, farewell
@@ -52,12 +51,6 @@ def recruitment_of(participant: Participant) -> Recruitment:
     own = design_of(participant.version).definition.recruitment
     current = design_of(participant.study.version).definition.recruitment
     return current if current.service == own.service else own
-
-
-def all_attempts(participant: Participant) -> list[Participant]:
-    """Imported people have no ID, and so one attempt each."""
-    same_id = identity.attempts_by(participant.study_id, participant.kind, participant.recruiter_id)
-    return same_id or [participant]
 
 
 def _require_everything(participant: Participant) -> None:

@@ -69,6 +69,12 @@ def attempts_of(study: Study, visitor: Visitor) -> list[Participant]:
     return attempts_by(study.id, kind_of(study, visitor), id_of(visitor))
 
 
+def all_attempts(participant: Participant) -> list[Participant]:
+    """Imported people have no ID, and so one attempt each."""
+    same_id = attempts_by(participant.study_id, participant.kind, participant.recruiter_id)
+    return same_id or [participant]
+
+
 def continued(study: Study, visitor: Visitor, attempts: list[Participant]) -> Participant | None:
     """None if the visit would begin a new attempt. Refuses those who can do neither."""
     if not attempts:
