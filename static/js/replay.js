@@ -58,4 +58,6 @@ if (button) {
     show(slider.valueAsNumber);
   });
   show(end);
+  // The task's module may come after the page has loaded, and until then they would do nothing.
+  button.disabled = slider.disabled = false;
 }
