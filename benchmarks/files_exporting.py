@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from flask import current_app
 from sqlalchemy import insert
 
 from benchmarks.files_reading import measured
@@ -41,7 +42,7 @@ def fill(data, people, rng):
         db.session.commit()
         design = design_of(study.version)
         items = items_shown(design, "")
-        catch_up()
+        catch_up(current_app._get_current_object())
         sizes = sorted({item.dots for item in items})
         pool = {n: [random_trial(n, rng) for _ in range(DISTINCT_ANSWERS)] for n in sizes}
         for number in range(1, people + 1):

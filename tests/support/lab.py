@@ -152,8 +152,7 @@ class Lab:
 
     def catch_up(self):
         """Run waiting jobs and score new trials, as the worker would."""
-        with self.session():
-            catch_up()
+        catch_up(self.app)
 
 
 class Person:

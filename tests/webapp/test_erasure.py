@@ -18,8 +18,7 @@ from tests.support.servers import Server, wait_until
 from webapp.definition import parse_definition
 from webapp.erasure import deletion, withdrawal
 from webapp.jobs import BACKGROUND
-from webapp.jobs.queue import take_due_jobs
-from webapp.jobs.running import run_job
+from webapp.jobs.running import huey_for, run_next
 from webapp.results import fits, predictions, reports
 from webapp.results.selection import Selection
 from webapp.storage import Base, db, gradual, scrubbing
@@ -96,10 +95,10 @@ def test_a_job_that_runs_during_a_withdrawal_writes_nothing_and_runs_again(
         return loaded[-1]
 
     monkeypatch.setattr(module, "load_dataset", load_then_withdraw)
-    result = select(Job.result).filter_by(priority=BACKGROUND)
+    result = select(Job.result).where(Job.stamp != "")
     with each_lab.session() as session:
         start(lifecycle.find_study("small"), Selection())
-        run_job(*take_due_jobs(BACKGROUND))
+        assert run_next(huey_for(each_lab.app, BACKGROUND))
         assert session.scalars(result).one() is None
     each_lab.catch_up()
     assert [each.people for each in loaded] == [["p0001", "p0002", "p0003"], ["p0002", "p0003"]]

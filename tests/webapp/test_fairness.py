@@ -8,19 +8,18 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from tests.support.servers import Server, wait_until
 from webapp.jobs import BACKGROUND, INTERACTIVE, NORMAL, request_job
-from webapp.jobs.queue import USER_SHARE, take_due_jobs
-from webapp.jobs.running import run_job
+from webapp.jobs.running import huey_for, run_next
 from webapp.results import predictions
 from webapp.storage import db
 from webapp.storage.batches import BatchWriter
-from webapp.storage.models import Job, Participant, Setting, Stimulus, Tally
+from webapp.storage.models import Job, Participant, QueueEntry, Setting, Stimulus, Tally
 from webapp.studies import lifecycle
-from webapp.web import subcommands
+from webapp.web import transfers
 from webapp.worker import scorer
 
 SCENE = {"model": "distance", "points": [[0, 0], [1, 1], [9, 9]], "frame": [[0, 0], [9, 9]]}
@@ -31,6 +30,15 @@ def endless(started):
     time.sleep(600)
 
 
+def take_all(lab, lane):
+    """The entries that are held once a lane has as many workers as it can use."""
+    huey = huey_for(lab.app, lane)
+    while huey.dequeue():
+        pass
+    with lab.session() as session:
+        return session.scalars(select(QueueEntry).where(QueueEntry.receipt.is_not(None))).all()
+
+
 def test_scores_and_the_explorer_come_while_others_work_without_end(each_lab, tmp_path):
     """Two studies fill the lane of reports and fits, and one of them asks for many other jobs."""
     work = [("a", BACKGROUND), ("b", BACKGROUND), *[("a", NORMAL)] * 5]
@@ -39,9 +47,7 @@ def test_scores_and_the_explorer_come_while_others_work_without_end(each_lab, tm
     with each_lab.session():
         for number, (slug, lane) in enumerate(work):
             arguments = {"started": str(tmp_path / f"started-{number}")}
-            request_job(
-                f"{__name__}:endless", arguments, lifecycle.find_study(slug).id, priority=lane
-            )
+            request_job(f"{__name__}:endless", arguments, lifecycle.find_study(slug).id, lane=lane)
     with Server(each_lab.settings, command="worker"):
         wait_until(lambda: len(list(tmp_path.glob("started-*"))) >= 3)
         each_lab.study()
@@ -58,8 +64,7 @@ def test_studies_take_turns_at_predicting(each_lab, monkeypatch):
     with each_lab.session() as session:
         scorer.sweep()
         for turn in range(1, 5):
-            for key in take_due_jobs(NORMAL):
-                run_job(key)
+            assert [run_next(huey_for(each_lab.app, NORMAL)) for _ in range(2)] == [True, True]
             done = select(Stimulus.study_id).where(Stimulus.predicted != "")
             assert sorted(session.scalars(done)) == [1] * turn + [2] * turn
         assert session.scalars(select(Job)).all() == []
@@ -90,17 +95,15 @@ def test_no_study_or_user_gets_more_than_a_share_and_every_job_gets_its_turn(lab
             session.execute(delete(Job))
             for number, study in enumerate(asking):
                 request_job("builtins:dict", {"number": number}, study)
-            finished = 0
-            while take_due_jobs(NORMAL) or finished < len(asking):
-                jobs = session.execute(
-                    select(Job.key, Job.study_id).filter_by(state="queued")
-                ).all()
+            session.commit()
+            for finished in range(len(asking)):
+                jobs = take_all(lab, NORMAL)
                 served = [job.study_id for job in jobs]
                 assert len(served) == len(set(served))
-                assert sum(owners[study] == 1 for study in served) <= USER_SHARE[NORMAL]
+                assert sum(owners[study] == 1 for study in served) <= NORMAL.user_share
                 assert finished or (4 in served) == (4 in asking)
-                session.execute(update(Job).filter_by(key=jobs[0].key).values(state="done"))
-                finished += 1
+                session.execute(delete(QueueEntry).filter_by(key=jobs[0].key))
+                session.commit()
 
     check()
 
@@ -112,16 +115,14 @@ def test_one_users_scenes_do_not_queue_ahead_of_anothers(each_lab):
             client.post(
                 "/explorer/scene", json=SCENE | {"frame": [[0, 0], [9 + scenes, 9 + number]]}
             )
-    with each_lab.session() as session:
-        users = select(Job.user_id).where(Job.key.in_(take_due_jobs(INTERACTIVE)))
-        assert sorted(session.scalars(users)) == [1, 2]
+    assert sorted(each.user_id for each in take_all(each_lab, INTERACTIVE)) == [1, 2]
 
 
 def test_one_users_downloads_leave_room_for_anothers(lab):
     lab.study()
     lab.enter("abc").complete()
     other, address = lab.researcher("other"), "/studies/small/export.zip"
-    replies = [lab.admin.get(address) for _ in range(subcommands.MOST_AT_ONCE)]
+    replies = [lab.admin.get(address) for _ in range(transfers.MOST_AT_ONCE)]
     replies.append(other.get(address))
     for reply in replies:
         reply.close()

@@ -1,9 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 from sqlalchemy import update
 
 from webapp.jobs import NORMAL, request_job
-from webapp.jobs.queue import Queue, take_due_jobs
-from webapp.jobs.running import run_job
-from webapp.storage.models import Job
+from webapp.jobs.running import huey_for
+from webapp.storage.models import Job, QueueEntry
 
 calls = []
 
@@ -12,7 +13,7 @@ def count_calls(fail_with=None):
     calls.append(fail_with)
     if fail_with == "message":
         raise ValueError("too few judgments")
-    if fail_with == "accident" and calls.count("accident") < 2:
+    if fail_with == "fault" or (fail_with == "accident" and calls.count("accident") < 2):
         raise KeyError("secret")
     return len(calls)
 
@@ -20,21 +21,26 @@ def count_calls(fail_with=None):
 def ask(lab, stamp="", **arguments):
     with lab.session():
         job = request_job(f"{__name__}:count_calls", arguments, stamp=stamp)
-        return job.state, job.result, job.error
+        return (
+            "pending" if job.pending else "failed" if job.failed else "done",
+            job.result,
+            job.error,
+        )
 
 
 def wait_a_while(lab):
     with lab.session() as session:
         session.execute(update(Job).values(touched_at=Job.touched_at - 30))
+        session.execute(update(QueueEntry).values(due_at=QueueEntry.due_at - 30))
 
 
 def test_a_job_runs_once_for_each_stamp_and_keeps_its_last_result(each_lab):
     calls.clear()
-    assert ask(each_lab, "a") == ask(each_lab, "a") == ("new", None, None)
+    assert ask(each_lab, "a") == ask(each_lab, "a") == ("pending", None, None)
     each_lab.catch_up()
     wait_a_while(each_lab)
     assert ask(each_lab, "a") == ("done", 1, None)
-    assert ask(each_lab, "b") == ("new", 1, None)
+    assert ask(each_lab, "b") == ("pending", 1, None)
     each_lab.catch_up()
     assert ask(each_lab, "b") == ("done", 2, None)
 
@@ -51,30 +57,49 @@ def test_a_refusal_fails_at_once_and_an_accident_is_tried_again(each_lab):
     assert ask(each_lab, fail_with="accident") == ("done", 3, None)
 
 
-def test_a_job_that_was_cut_off_or_lost_runs_again_through_huey(each_lab):
+def test_a_fault_is_tried_four_times_with_growing_pauses(each_lab):
     calls.clear()
-    queue = Queue(each_lab.app)
-    for number, state in enumerate(("running", "queued"), start=1):
-        wait_a_while(each_lab)
-        ask(each_lab, stamp=state)
+    ask(each_lab, fail_with="fault")
+    pauses = []
+    for _ in range(3):
+        each_lab.catch_up()
         with each_lab.session() as session:
-            session.execute(update(Job).values(state=state))
-            queue.recover()
-            assert take_due_jobs(NORMAL) == []
+            pauses.append(
+                session.query(QueueEntry).one().due_at - session.query(Job).one().touched_at
+            )
         wait_a_while(each_lab)
-        with each_lab.session():
-            queue.recover()
-            queue.dispatch()
-        queue.huey.execute(queue.huey.dequeue())
-        assert ask(each_lab, stamp=state) == ("done", number, None)
-    queue.huey.storage.close()
+    each_lab.catch_up()
+    assert pauses[0] >= 1 and pauses[1] >= 3 and pauses[2] >= 9
+    assert (ask(each_lab, fail_with="fault")[0], len(calls)) == ("failed", 4)
 
 
-def test_a_message_that_comes_twice_runs_its_job_once(each_lab):
+def test_a_job_whose_worker_fell_silent_goes_to_another_and_counts_once(each_lab):
     calls.clear()
     ask(each_lab)
-    with each_lab.session():
-        (key,) = take_due_jobs(NORMAL)
-        run_job(key)
-        run_job(key)
-    assert len(calls) == 1
+    silent = huey_for(each_lab.app, NORMAL)
+    task = silent.dequeue()
+    each_lab.catch_up()
+    assert calls == []
+    wait_a_while(each_lab)
+    each_lab.catch_up()
+    silent.execute(task)
+    assert (len(calls), ask(each_lab)) == (2, ("done", 1, None))
+
+
+def test_a_job_that_kills_every_worker_is_given_up(each_lab):
+    calls.clear()
+    ask(each_lab)
+    for _ in range(NORMAL.retries + 1):
+        assert huey_for(each_lab.app, NORMAL).dequeue()
+        wait_a_while(each_lab)
+    each_lab.catch_up()
+    assert ask(each_lab) == ("failed", None, "The job was cut off each time that it ran.")
+    assert calls == []
+
+
+def test_of_workers_that_ask_at_once_one_gets_the_job(each_lab):
+    ask(each_lab)
+    workers = [huey_for(each_lab.app, NORMAL) for _ in range(6)]
+    with ThreadPoolExecutor(len(workers)) as pool:
+        taken = list(pool.map(lambda each: each.dequeue(), workers))
+    assert sum(each is not None for each in taken) == 1

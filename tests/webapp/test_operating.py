@@ -21,10 +21,11 @@ import grouping
 from tests.support.crowds import Crowd
 from tests.support.lab import Lab
 from tests.support.servers import Server, after, limited, wait_until
-from webapp.jobs import request_job
+from webapp.jobs import NORMAL, request_job
+from webapp.jobs.running import huey_for
 from webapp.settings import DATABASE_FILE, Settings
 from webapp.storage.marks import mark
-from webapp.storage.models import Job, now
+from webapp.storage.models import QueueEntry, now
 from webapp.worker import scorer
 
 HEALTHY = {"database": "ok", "worker": "ok"}
@@ -175,11 +176,9 @@ def test_health_shows_predictions_that_fail(each_lab, monkeypatch):
 
 def test_health_shows_jobs_that_nobody_runs_but_not_those_that_wait_their_turn(each_lab):
     with each_lab.session() as session:
-        keys = [request_job("builtins:dict", {"number": number}).key for number in range(2)]
-        session.execute(update(Job).values(touched_at=now() - 90))
+        for number in range(2):
+            request_job("builtins:dict", {"number": number})
+        session.execute(update(QueueEntry).values(due_at=now() - 90))
     assert health(each_lab)["worker"] == "stuck"
-    with each_lab.session() as session:
-        session.execute(
-            update(Job).filter_by(key=keys[0]).values(state="running", touched_at=now())
-        )
+    assert huey_for(each_lab.app, NORMAL).dequeue()
     assert health(each_lab) == HEALTHY

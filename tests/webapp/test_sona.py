@@ -7,7 +7,7 @@ from tests.support.paper import revise, start_over
 from tests.support.sona import TOKEN, mock_sona, recruitment, refusal
 from webapp.participation.sona import HANDLER, MAX_TRIES, failed_credit_count
 from webapp.participation.sona_service import _fit_to_show
-from webapp.storage.models import Job, Participant, now
+from webapp.storage.models import Job, Participant, QueueEntry, now
 from webapp.studies import lifecycle
 
 PAGE, WRONG = "/studies/small/payment", "0badc0ffee0ddf00d0badc0ffee0ddf0"
@@ -34,8 +34,9 @@ def state(lab, student="54321"):
 def skip_the_pause(lab):
     """Make the next try, and return how many seconds it would have waited."""
     with lab.session() as session:
-        due = session.scalar(select(Job.touched_at).filter_by(handler=HANDLER))
-        session.execute(update(Job).filter_by(handler=HANDLER).values(touched_at=0))
+        credit = QueueEntry.key.in_(select(Job.key).filter_by(handler=HANDLER))
+        due = session.scalar(select(QueueEntry.due_at).where(credit))
+        session.execute(update(QueueEntry).where(credit).values(due_at=0))
     pause = due - now()
     lab.catch_up()
     return pause
@@ -102,7 +103,8 @@ def test_it_tries_for_a_day_and_for_another_after_a_retry(lab, sona):
     lab.study(recruitment=recruitment(sona, WRONG))
     finish(lab, "54321")
     assert sum(skip_the_pause(lab) for _ in range(MAX_TRIES - 1)) > 86_400
-    skip_the_pause(lab)
+    with lab.session() as session:
+        assert session.scalars(select(QueueEntry)).all() == []
     assert state(lab).startswith("failed: SONA says: Invalid credit token")
     assert (len(sona.calls), failures(lab)) == (MAX_TRIES, 1)
     assert lab.admin.get("/studies/small/team").text.count("could not grant") == 1

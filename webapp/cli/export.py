@@ -14,6 +14,9 @@ from webapp.cli.options import PEOPLE
 from webapp.cli.storage import data_option, stored_studies
 from webapp.exporting import FORMATS
 
+# Arrow's own allocator holds on to tens of MB that an export has finished with.
+LEAN_ARROW = ("ARROW_DEFAULT_MEMORY_POOL", "system")
+
 
 @click.command()
 @click.argument("slug")
@@ -37,7 +40,6 @@ from webapp.exporting import FORMATS
     show_default=True,
 )
 @click.option("--with-excluded", is_flag=True, help="Keep excluded participants' answers too.")
-@click.option("--actor", hidden=True)
 @data_option
 def export(
     slug: str,
@@ -46,16 +48,13 @@ def export(
     people: str,
     progress: str,
     with_excluded: bool,
-    actor: str | None,
     data: Path | None,
 ) -> None:
     """Write a study's data as a data package, with pseudonyms only."""
-    # Arrow's own allocator holds on to tens of MB that an export has finished with.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault(*LEAN_ARROW)
     from webapp.exporting.destinations import into_folder, into_zip
     from webapp.exporting.package import export_study
     from webapp.exporting.scope import Scope
-    from webapp.studies import audit
     from webapp.studies.lifecycle import find_study
 
     clean_up_when_terminated()
@@ -66,7 +65,6 @@ def export(
             destination = stack.enter_context(into_zip(stack.enter_context(_output(out))))
         else:
             destination = stack.enter_context(into_folder(out))
-        audit.record(study, "exported the data", f"{form}: {scope}", actor)
         counted = export_study(study, scope, form, destination)
     click.echo(f"Exported {scope}. Participants with answers: {counted:,}.", err=True)
 

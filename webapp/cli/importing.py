@@ -35,45 +35,17 @@ def import_data(
 
     Give EXPORT, a folder or zip file with stimuli.csv and responses.csv, or the tables.
     """
-    from dataclasses import replace
-
-    from analysis.files.datasets import Reading, read_dataset, read_package
-    from analysis.files.packages import open_package
-    from analysis.files.strays import Strays
-    from webapp.importing.limits import dot_limit
+    from webapp.importing.files import read_incoming
 
     if bool(stimuli) != bool(responses) or bool(export) == bool(stimuli):
         raise click.UsageError("give either EXPORT, or both --stimuli and --responses")
     clean_up_when_terminated()
-    package = open_package(export) if export else None
-    notices: list[str] = []
-    reading = Reading(Strays(stray_label, missing_as_stray), dot_limit(package), notices.append)
-    dataset = (
-        read_package(package, reading)
-        if package
-        else read_dataset(stimuli or "", responses, reading=reading)
-    )
-
-    # Only now, so that a bad file is refused without waiting for them.
-    from analysis.skips import grid_notices, require_usable_grid
-    from webapp.accounts.users import find_user
-    from webapp.importing.names import free_slug
-    from webapp.importing.notices import import_notices
-    from webapp.importing.storing import import_study
-
-    if grid:
-        dataset = replace(dataset, options=replace(dataset.options, grid=grid))
-        require_usable_grid(dataset)
-    notices += grid_notices(dataset)
-    title = title or dataset.title or (export or responses[0]).resolve().stem
+    incoming = read_incoming(export, stimuli, responses, stray_label, missing_as_stray, grid)
     with stored_studies(data, create=True):
-        user = find_user(owner) if owner else None
-        if owner and user is None:
-            raise ValueError(f"there is no account {owner!r}")
-        study = import_study(slug or free_slug(title), title, dataset, package, user, notices)
-        click.echo(study.slug)
-        for notice in import_notices(study.slug):
-            show_notice(notice)
+        stored = incoming.store(slug, title, owner)
+    click.echo(stored["slug"])
+    for notice in stored.get("notices", []):
+        show_notice(notice)
 
 
 COMMANDS = [import_data]

@@ -1,11 +1,12 @@
 """The kinds of value that several commands take."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
+
+from analysis import wording
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 PEOPLE = click.Choice(["real", "simulated", "preview", "all"])
@@ -43,8 +44,7 @@ def show_notice(text: str) -> None:
 def parse_grid(
     _context: click.Context, _option: click.Parameter, text: str | None
 ) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (sides := re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", text)):
-        raise click.BadParameter(f"give a width and a height, such as 80x80, not {text!r}")
-    return int(sides[1]), int(sides[2])
+    try:
+        return None if text is None else wording.parse_grid(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None

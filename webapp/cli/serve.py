@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from webapp.cli import NEEDS_UNIX
+from webapp.cli.export import LEAN_ARROW
 from webapp.cli.storage import data_option, database_url, open_app
 
 CORES = os.cpu_count() or 1
@@ -106,6 +107,7 @@ def _prepare_process(data: Path | None) -> None:
     # There is a process per core already, and a thread pool does not survive a fork.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    os.environ.setdefault(*LEAN_ARROW)
     logging.Formatter.converter = time.gmtime
     logging.basicConfig(format="%(asctime)sZ %(levelname)s %(processName)s: %(message)s")
     logging.getLogger("webapp").setLevel(logging.INFO)

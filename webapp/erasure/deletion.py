@@ -4,7 +4,7 @@ import secrets
 
 from sqlalchemy import delete, select, update
 
-from webapp.jobs import INTERACTIVE
+from webapp.results import scenes
 from webapp.storage import db
 from webapp.storage.gradual import delete_gradually
 from webapp.storage.models import (
@@ -57,7 +57,7 @@ def remove_hidden(study_id: int) -> None:
     for table in (Participant, StoredPrediction, Stimulus):
         delete_gradually(table.id, table.study_id.in_(hidden))
     # The explorer's scenes do not say whose dots they show. Its pages ask again for what they need.
-    delete_gradually(Job.key, Job.priority == INTERACTIVE)
+    delete_gradually(Job.key, Job.handler == scenes.HANDLER)
     db.session.execute(delete(Study).where(Study.id.in_(hidden)))
     scrub_after_commit()
     db.session.commit()

@@ -2,6 +2,7 @@
 
 from sqlalchemy import delete, select, update
 
+from webapp.jobs.requests import discard_results
 from webapp.participation import identity
 from webapp.participation.plans import encode_plan
 from webapp.refusals import Refusal
@@ -43,12 +44,9 @@ def erase(participant: Participant) -> None:
 
 
 def _forget_analyses(participant: Participant) -> None:
-    """One that is running starts again, and what its present run finds is thrown away."""
-    analyses = update(Job).where(Job.study_id == participant.study_id, Job.stamp != "")
-    analyses = analyses.where(Job.key.not_in([fit.key for fit in fits_without(participant)]))
-    db.session.execute(analyses.values(result=None, result_at=None, seconds=0))
-    running = analyses.filter_by(state="running")
-    db.session.execute(running.values(state="new", started_at=None, attempts=0, progress=0))
+    innocent = [fit.key for fit in fits_without(participant)]
+    analyses = (Job.study_id == participant.study_id) & (Job.stamp != "")
+    discard_results(analyses & Job.key.not_in(innocent))
 
 
 def _forget_exclusion_reasons(participant: Participant) -> None:

@@ -16,6 +16,7 @@ from webapp.exporting.trials import trials_table
 from webapp.results.datasets import load_dataset
 from webapp.storage.connections import snapshot
 from webapp.storage.models import Study
+from webapp.studies import audit
 from webapp.studies.designs import design_of
 
 WORKBOOK_FILE = "tables.xlsx"
@@ -30,8 +31,11 @@ _FORMATS = {
 }
 
 
-def export_study(study: Study, scope: Scope, form: str, destination: Destination) -> int:
+def export_study(
+    study: Study, scope: Scope, form: str, destination: Destination, actor: str | None = None
+) -> int:
     """Write a data package in a `form` of `FORMATS`. Return how many people's answers it holds."""
+    audit.record(study, "exported the data", f"{form}: {scope}", actor)
     with ExitStack() as cleanup:
         with snapshot():
             description = design_of(study.version).definition.description

@@ -17,7 +17,6 @@ from webapp.importing.definitions import (
     outside_version,
     restored_versions,
 )
-from webapp.importing.notices import NOTICE_ACTION
 from webapp.importing.people import People, Person, Target
 from webapp.storage import db
 from webapp.storage.gradual import short_transaction
@@ -37,8 +36,8 @@ def import_study(
     package: Package | None,
     owner: User | None,
     notices: Sequence[str] = (),
-) -> Study:
-    """Commit a closed study, with `notices` in its log, or raise and leave nothing."""
+) -> list[str]:
+    """Commit a closed study, or raise and leave nothing. Return the notices that its log gets."""
     _check_weights(dataset)
     exported = exported_versions(package)
     people, actor = People(dataset, package, len(exported) or 1), owner.name if owner else None
@@ -59,13 +58,13 @@ def import_study(
         if owner:
             db.session.add(Membership(study_id=study.id, user_id=owner.id, role="owner"))
         audit.record(study, "imported the study", f"{len(people.names):,} participants", actor)
-        for notice in [*notices, *people.left_out()]:
-            audit.record(study, NOTICE_ACTION, notice, actor)
+        for notice in (noted := [*notices, *people.left_out()]):
+            audit.record(study, "noted on import", notice, actor)
         try:
             db.session.commit()
         except IntegrityError:
             raise ValueError(f"the short name {slug!r} was just taken: choose another") from None
-    return study
+    return noted
 
 
 def _check_weights(dataset: Dataset) -> None:

@@ -1,9 +1,11 @@
-"""Background work. The `jobs` table is the record; Huey carries each job's key to a worker.
+"""Long work: a Huey task with a stored result.
 
-A job that is cut off runs again, so a handler must be safe to repeat.
+A job that is cut off runs again, so a handler must be safe to repeat. It can raise Huey's
+`RetryTask(delay=seconds)` to be called again, as often as it takes.
 """
 
-from webapp.jobs.requests import BACKGROUND, INTERACTIVE, NORMAL, request_job
-from webapp.jobs.running import RetryLater, report_progress
+from webapp.jobs.queue import BACKGROUND, INTERACTIVE, NORMAL
+from webapp.jobs.requests import job_key, request_job
+from webapp.jobs.running import report_progress
 
-__all__ = ["BACKGROUND", "INTERACTIVE", "NORMAL", "RetryLater", "report_progress", "request_job"]
+__all__ = ["BACKGROUND", "INTERACTIVE", "NORMAL", "job_key", "report_progress", "request_job"]

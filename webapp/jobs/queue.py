@@ -1,100 +1,113 @@
-"""Handing jobs to Huey in a fair order, and again if their worker died.
+"""Huey's storage, in dotlab's own database.
 
-Each priority is a lane, with a queue and processes of its own, so a fit never holds up scores or
-the explorer. Within a lane, a study has one job under way at a time.
+Huey's SQL storages forget a task as they hand it out, and serve whoever came first. This one keeps
+it until it is acknowledged, so a kill or a restore loses nothing, and it lets studies take turns.
 """
 
-from collections import Counter
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
 
-from flask import Flask
-from huey import Huey, PostgresHuey, SqliteHuey
-from sqlalchemy import delete, or_, select, update
+from huey.storage import BlackHoleStorage
+from sqlalchemy import Engine, bindparam, delete, func, select, update
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import aliased
 
-from webapp.jobs.requests import BACKGROUND, INTERACTIVE, NORMAL
-from webapp.jobs.running import HEARTBEAT_SECONDS, run_job
-from webapp.settings import Settings
 from webapp.storage import db
-from webapp.storage.connections import take_turns
-from webapp.storage.models import Job, now
+from webapp.storage.models import QueueEntry, now
 
-LANES = {INTERACTIVE: "explorer", NORMAL: "jobs", BACKGROUND: "analyses"}
-# How many jobs of one user, over all their studies, may be under way in each lane.
-USER_SHARE = {INTERACTIVE: 1, NORMAL: 2, BACKGROUND: 2}
-SILENCE_SECONDS = 6 * HEARTBEAT_SECONDS
 STUCK_SECONDS = 60
-KEEP_LOOSE_RESULTS_SECONDS = 900
+
+log = logging.getLogger(__name__)
 
 
-class Queue:
-    """One lane."""
+@dataclass(frozen=True)
+class Lane:
+    """A queue with processes of its own, so that a fit never holds up scores or the explorer.
 
-    def __init__(self, app: Flask, priority: int = NORMAL) -> None:
-        self.priority = priority
-        with app.app_context():
-            self.huey = _huey(LANES[priority], app.config["DOTLAB"])
+    In it a study runs one job at a time, and a user `user_share` over all their studies.
+    """
 
-        def run(key: str) -> None:
-            with app.app_context():
-                run_job(key)
-
-        self._enqueue = self.huey.task(name="job")(run)
-
-    def dispatch(self) -> None:
-        for key in take_due_jobs(self.priority):
-            self._enqueue(key)
-
-    def recover(self) -> None:
-        """Renew jobs whose heartbeat stopped, or whose message was lost on its way."""
-        lost = ["running"] if self.huey.pending_count() else ["running", "queued"]
-        silent = Job.state.in_(lost) & (Job.touched_at < now() - SILENCE_SECONDS)
-        silent &= Job.priority == self.priority
-        stale = Job.study_id.is_(None) & (Job.touched_at < now() - KEEP_LOOSE_RESULTS_SECONDS)
-        if db.session.scalar(select(Job.key).where(or_(silent, stale)).limit(1)):
-            db.session.execute(delete(Job).where(stale))
-            db.session.execute(update(Job).where(silent).values(state="new"))
-            db.session.commit()
+    name: str
+    user_share: int = 2
+    retries: int = 3
+    # A job whose worker is silent for this long goes to another.
+    lease_seconds: float = 12
 
 
-def take_due_jobs(priority: int) -> list[str]:
-    """Mark as queued the jobs of a lane whose turn it is, and return their keys, oldest first."""
-    chosen = _whose_turn(priority)
-    if not chosen:
-        return []  # reading first keeps an idle server from taking the write lock
-    queued = update(Job).where(Job.key.in_(chosen), Job.state == "new").returning(Job.key)
-    taken = set(db.session.scalars(queued.values(state="queued", touched_at=now())))
-    db.session.commit()
-    return [key for key in chosen if key in taken]
+INTERACTIVE, NORMAL, BACKGROUND = LANES = Lane("explorer", 1), Lane("jobs"), Lane("analyses")
 
 
-def stuck_lanes() -> set[int]:
-    """Those in which a job has long been waiting, while none has run."""
-    lanes, recent = select(Job.priority).distinct(), Job.touched_at > now() - STUCK_SECONDS
-    waiting = Job.state.in_(["new", "queued"])
-    overdue = set(db.session.scalars(lanes.where(waiting, ~recent)))
-    return overdue - set(db.session.scalars(lanes.where(~waiting, recent)))
+class LaneStorage(BlackHoleStorage):  # type: ignore[misc]
+    """For one worker, which holds one entry at a time. `request_job` adds the entries."""
+
+    def __init__(
+        self, name: str, lane: Lane, engine: Engine, first_message: Callable[[str], bytes]
+    ) -> None:
+        super().__init__(name)
+        self._lane, self._engine, self._first_message = lane, engine, first_message
+        self._receipt, self.takings = "", 0
+        is_due = QueueEntry.lane == lane.name, QueueEntry.due_at <= bindparam("now")
+        other = aliased(QueueEntry)
+        running = select(func.count()).where(
+            other.lane == lane.name, other.receipt.is_not(None), other.due_at > bindparam("now")
+        )
+        has_turn = (
+            running.where(other.study_id == QueueEntry.study_id).scalar_subquery() == 0,
+            running.where(other.user_id == QueueEntry.user_id).scalar_subquery() < lane.user_share,
+        )
+        self._next = select(QueueEntry.key).where(*is_due, *has_turn)
+        self._next = self._next.order_by(QueueEntry.due_at).limit(1).correlate(None)
+        self._take = (
+            update(QueueEntry)
+            .where(QueueEntry.key == self._next.scalar_subquery(), *is_due)
+            .values(takings=QueueEntry.takings + 1)
+            .returning(QueueEntry.key, QueueEntry.message, QueueEntry.takings)
+        )
+
+    def reserve(self) -> tuple[bytes | None, str | None]:
+        try:
+            with self._engine.begin() as connection:
+                # Reading first keeps an idle server from taking the write lock.
+                if connection.scalar(self._next, {"now": now()}) is None:
+                    return None, None
+                self._receipt = secrets.token_hex(16)
+                until = now() + self._lane.lease_seconds
+                take = self._take.values(receipt=self._receipt, due_at=until)
+                taken = connection.execute(take, {"now": now()}).first()
+        except OperationalError as error:
+            log.error("the database is not available; trying again: %s", error.orig)
+            time.sleep(1)
+            return None, None
+        if taken is None:
+            return None, None
+        self.takings = taken.takings
+        return taken.message or self._first_message(taken.key), self._receipt
+
+    def touch(self, receipt: str, timeout: float | None = None) -> bool:
+        return self._change(receipt, due_at=now() + (timeout or self._lane.lease_seconds))
+
+    def add_to_schedule(self, data: bytes, ts: datetime, priority: float | None = None) -> None:
+        due_at = ts.replace(tzinfo=UTC).timestamp()
+        self._change(self._receipt, message=data, due_at=due_at, receipt=None, takings=0)
+
+    def ack(self, receipt: str) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(delete(QueueEntry).filter_by(receipt=receipt))
+
+    def _change(self, held: str, **values: Any) -> bool:
+        with self._engine.begin() as connection:
+            change = update(QueueEntry).filter_by(receipt=held).values(values)
+            return bool(connection.execute(change).rowcount)
 
 
-def _whose_turn(priority: int) -> list[str]:
-    lane = select(Job.key, Job.study_id, Job.user_id).filter_by(priority=priority)
-    waiting = lane.where(Job.state == "new", Job.touched_at <= now()).order_by(Job.touched_at)
-    if not (due := db.session.execute(waiting).all()):
-        return []
-    under_way = db.session.execute(lane.where(Job.state.in_(["queued", "running"]))).all()
-    studies, users = {job.study_id for job in under_way}, Counter(job.user_id for job in under_way)
-    chosen = []
-    for key, study, user in due:
-        if not ((study and study in studies) or (user and users[user] >= USER_SHARE[priority])):
-            chosen.append(key)
-            studies.add(study)
-            users[user] += 1
-    return chosen
-
-
-def _huey(name: str, settings: Settings) -> Huey:
-    if settings.database_url:
-        dsn = settings.url.set(drivername="postgresql").render_as_string(hide_password=False)
-        with db.engine.begin() as connection:
-            take_turns(connection)  # workers that start together would race to make Huey's tables
-            return PostgresHuey(name, results=False, dsn=dsn)
-    filename = str(settings.data / "queue.sqlite3")
-    return SqliteHuey(name, results=False, filename=filename, fsync=False)
+def stuck_lanes() -> set[str]:
+    """Those in which a job has long been waiting, while none is running."""
+    lanes = select(QueueEntry.lane).where(QueueEntry.lane.in_(lane.name for lane in LANES))
+    overdue = lanes.where(QueueEntry.due_at < now() - STUCK_SECONDS)
+    running = lanes.where(QueueEntry.receipt.is_not(None), QueueEntry.due_at > now())
+    return set(db.session.scalars(overdue.except_(running)))

@@ -1,4 +1,4 @@
-"""Asking for a job's result."""
+"""Asking for a job's result, and taking that back."""
 
 import hashlib
 import json
@@ -6,16 +6,17 @@ from typing import Any
 
 from flask import has_request_context
 from flask_login import current_user
-from sqlalchemy import func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 
+from webapp.jobs.queue import NORMAL, Lane
 from webapp.storage import db
 from webapp.storage.connections import upsert
-from webapp.storage.models import Job, Membership, now
+from webapp.storage.models import Job, Membership, QueueEntry, now
 
-INTERACTIVE, NORMAL, BACKGROUND = 20, 10, 0
 RETRY_FAILED_AFTER = 60
 # Between refreshes a job rests this many times as long as it ran, so it cannot hog the machine.
 REST = 2
+KEEP_LOOSE_JOBS_SECONDS = 900
 
 
 def job_key(handler: str, arguments: dict[str, Any]) -> str:
@@ -27,7 +28,7 @@ def request_job(
     arguments: dict[str, Any],
     study_id: int | None = None,
     stamp: str = "",
-    priority: int = NORMAL,
+    lane: Lane = NORMAL,
 ) -> Job:
     """Have `handler` ("module:function") called with `arguments`, unless that is done or under way.
 
@@ -36,19 +37,36 @@ def request_job(
     """
     key = job_key(handler, arguments)
     job = db.session.get(Job, key, populate_existing=True)
-    fresh = {"state": "new", "stamp": stamp, "attempts": 0, "progress": 0, "touched_at": now()}
-    if job is None:
-        row = upsert(Job).values(
-            key=key, study_id=study_id, handler=handler, arguments=arguments, priority=priority
-        )
-        db.session.execute(row.values(**fresh, user_id=_user_id(study_id)).on_conflict_do_nothing())
-    elif _is_due(job, stamp):
-        db.session.execute(update(Job).filter_by(key=key, state=job.state).values(fresh))
-    else:
+    if job and not _is_due(job, stamp):
         return job
+    fresh = {"stamp": stamp, "progress": 0, "touched_at": now()}
+    row = upsert(Job).values(key=key, study_id=study_id, handler=handler, arguments=arguments)
+    # Of two who ask at once, the second finds the row changed.
+    unchanged = Job.touched_at == (job.touched_at if job else None)
+    row = row.values(fresh).on_conflict_do_update(
+        index_elements=["key"], set_=fresh, where=unchanged
+    )
+    if db.session.scalar(row.returning(Job.key)):
+        entry = upsert(QueueEntry).values(key=key, lane=lane.name, study_id=study_id)
+        db.session.execute(entry.values(user_id=_user_id(study_id)).on_conflict_do_nothing())
     job = db.session.get_one(Job, key, populate_existing=True)  # before anything can delete it
     db.session.commit()
     return job
+
+
+def discard_results(chosen: ColumnElement[bool]) -> None:
+    """A job that is running starts again, and what its present run finds is thrown away."""
+    entries = update(QueueEntry).where(QueueEntry.key.in_(select(Job.key).where(chosen)))
+    db.session.execute(entries.values(receipt=None, due_at=now(), takings=0))
+    db.session.execute(update(Job).where(chosen).values(result=None, result_at=None, seconds=0))
+
+
+def forget_loose_jobs() -> None:
+    """Those of no study, such as the explorer's scenes, once they are old."""
+    old = Job.study_id.is_(None) & (Job.touched_at < now() - KEEP_LOOSE_JOBS_SECONDS)
+    if db.session.scalar(select(Job.key).where(old).limit(1)):
+        db.session.execute(delete(Job).where(old))
+        db.session.commit()
 
 
 def _user_id(study_id: int | None) -> int | None:
@@ -61,6 +79,6 @@ def _user_id(study_id: int | None) -> int | None:
 
 def _is_due(job: Job, stamp: str) -> bool:
     rested = now() - job.touched_at
-    if job.state == "failed":
+    if job.failed:
         return job.stamp != stamp or rested > RETRY_FAILED_AFTER
-    return job.state == "done" and job.stamp != stamp and rested >= REST * job.seconds
+    return not job.pending and job.stamp != stamp and rested >= REST * job.seconds

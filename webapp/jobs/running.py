@@ -1,4 +1,4 @@
-"""Running one job, with a heartbeat that shows its worker is alive."""
+"""The Huey task that runs a job and stores what comes of it."""
 
 import logging
 import threading
@@ -9,100 +9,124 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
-from sqlalchemy import update
+from flask import Flask
+from huey import CancelExecution, Huey, RetryTask
+from huey.api import Task
+from huey.serializer import JSONSerializer
+from sqlalchemy import delete, update
 from sqlalchemy.exc import OperationalError
 
+from webapp.jobs.queue import Lane, LaneStorage
 from webapp.storage import db
-from webapp.storage.models import Job, now
+from webapp.storage.models import Job, QueueEntry, now
 
 HEARTBEAT_SECONDS = 2
-MAX_ATTEMPTS = 4
 LOG_FROM_SECONDS = 10
+UNEXPECTED = "The job failed ({}). The server's log has the details."
 
 log = logging.getLogger(__name__)
 
 
-class RetryLater(Exception):
-    """Raise this from a handler to run it again after `seconds`, as often as it takes."""
-
-    def __init__(self, reason: str, seconds: float) -> None:
-        super().__init__(reason)
-        self.seconds = seconds
-
-
 @dataclass
-class _Progress:
-    fraction: float = 0
+class _Run:
+    progress: float = 0
+    is_wanted: bool = True
 
 
-_progress: ContextVar[_Progress] = ContextVar("progress")
+_current: ContextVar[_Run] = ContextVar("run")
 
 
 def report_progress(fraction: float) -> None:
-    """Set the running job's `progress`, from 0 to 1. Outside a job this does nothing."""
-    _progress.get(_Progress()).fraction = fraction
+    """Set the running job's `progress`, from 0 to 1, and end the job if it is no longer wanted."""
+    run = _current.get(_Run())
+    run.progress = fraction
+    if not run.is_wanted:
+        raise CancelExecution(retry=False)
 
 
-def run_job(key: str) -> None:
-    """A ValueError fails the job at once, with its message. Other errors are tried again."""
-    started = now()
-    claim = update(Job).filter_by(key=key, state="queued").returning(Job)
-    claim = claim.values(
-        state="running", attempts=Job.attempts + 1, touched_at=started, started_at=started
-    )
-    job = db.session.scalar(claim.execution_options(populate_existing=True))
-    db.session.commit()
-    if job is None:
-        return
-    handler = job.handler
-    with _heartbeat(key, started):
-        outcome = _attempt(handler, job.arguments, job.attempts, started)
-    db.session.rollback()
-    if now() - started > LOG_FROM_SECONDS:
-        log.info("%s: %s after %.1f s", handler, outcome["state"], now() - started)
-    # A withdrawal, or a second run, has changed `started_at` if this result is not wanted.
-    ours = update(Job).filter_by(key=key, started_at=started)
-    db.session.execute(ours.values({"touched_at": now(), **outcome}))
-    db.session.commit()
+def huey_for(app: Flask, lane: Lane) -> Huey:
+    """Each worker needs its own."""
+    with app.app_context():
+        huey: Huey = Huey(
+            lane.name,
+            results=False,
+            serializer=JSONSerializer(),
+            storage_class=LaneStorage,
+            lane=lane,
+            engine=db.engine,
+            first_message=lambda key: huey.serialize_task(job.s(key)),
+        )
+
+    @huey.task(retries=lane.retries, retry_delay=1, retry_backoff=3, context=True)  # type: ignore[untyped-decorator]
+    def job(key: str, task: Task) -> None:
+        with app.app_context():
+            if huey.storage.takings > lane.retries + 1:
+                _finish(key, task, error="The job was cut off each time that it ran.")
+            elif wanted := db.session.get(Job, key):
+                _run(huey, wanted, task)
+
+    return huey
 
 
-def _attempt(
-    handler: str, arguments: dict[str, Any], attempt: int, started: float
-) -> dict[str, Any]:
-    if attempt > MAX_ATTEMPTS:
-        return {"state": "failed", "error": "The job was cut off each time that it ran."}
+def run_next(huey: Huey) -> bool:
+    """Do one waiting job in this thread. Return whether there was one."""
+    if task := huey.dequeue():
+        huey.execute(task, task.eta)  # the queue has found it due
+        huey.ack(task)
+    return task is not None
+
+
+def _run(huey: Huey, job: Job, task: Task) -> None:
+    """A ValueError fails the job at once, with its message. Huey tries again after others."""
+    key, handler, started = job.key, job.handler, now()
     try:
-        result = resolve_name(handler)(**arguments)
-        db.session.commit()
-    except RetryLater as later:
-        due = now() + later.seconds
-        return {"state": "new", "attempts": 0, "touched_at": due, "error": str(later) or None}
+        with _heartbeat(huey, key, task):
+            result = resolve_name(handler)(**job.arguments)
+            db.session.commit()
     except ValueError as error:
         log.warning("%s failed: %s", handler, error)
-        return {"state": "failed", "error": str(error)}
+        _finish(key, task, error=str(error))
     except Exception as error:
-        log.exception("%s failed", handler)
-        state = "new" if attempt < MAX_ATTEMPTS else "failed"
-        message = f"The job failed ({type(error).__name__}). The server's log has the details."
-        return {"state": state, "touched_at": now() + attempt**2, "error": message}
-    done = {"state": "done", "error": None, "progress": 1, "seconds": now() - started}
-    return {**done, "result": result, "result_at": started}
+        db.session.rollback()
+        is_fault = not isinstance(error, RetryTask | CancelExecution)
+        message = UNEXPECTED.format(type(error).__name__) if is_fault else None
+        db.session.execute(update(Job).filter_by(key=key).values(error=message, touched_at=now()))
+        db.session.commit()
+        raise
+    else:
+        seconds = now() - started
+        if seconds > LOG_FROM_SECONDS:
+            log.info("%s took %.1f s", handler, seconds)
+        _finish(
+            key, task, error=None, progress=1, result=result, result_at=started, seconds=seconds
+        )
+
+
+def _finish(key: str, task: Task, **outcome: Any) -> None:
+    """After a withdrawal the receipt is void, and what this run found is thrown away."""
+    db.session.rollback()
+    held = delete(QueueEntry).filter_by(receipt=task.receipt).returning(QueueEntry.key)
+    if db.session.scalar(held):
+        db.session.execute(update(Job).filter_by(key=key).values(touched_at=now(), **outcome))
+    db.session.commit()
 
 
 @contextmanager
-def _heartbeat(key: str, started: float) -> Iterator[None]:
-    engine, stop, progress = db.engine, threading.Event(), _Progress()
+def _heartbeat(huey: Huey, key: str, task: Task) -> Iterator[None]:
+    engine, stop, run = db.engine, threading.Event(), _Run()
 
     def beat() -> None:
-        while not stop.wait(HEARTBEAT_SECONDS):
-            alive = update(Job).filter_by(key=key, state="running", started_at=started)
-            with suppress(OperationalError), engine.begin() as connection:
-                connection.execute(alive.values(touched_at=now(), progress=progress.fraction))
+        while run.is_wanted and not stop.wait(HEARTBEAT_SECONDS):
+            with suppress(OperationalError):
+                run.is_wanted = huey.touch(task)
+                with engine.begin() as connection:
+                    alive = update(Job).filter_by(key=key)
+                    connection.execute(alive.values(progress=run.progress, touched_at=now()))
 
     threading.Thread(target=beat, daemon=True).start()
-    previous = _progress.set(progress)
+    previous = _current.set(run)
     try:
         yield
     finally:
         stop.set()
-        _progress.reset(previous)
+        _current.reset(previous)

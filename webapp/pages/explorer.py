@@ -16,10 +16,11 @@ from analysis.pictures import explanation
 from analysis.pictures.canvas import grouping_picture
 from grouping.code.variants import FACTORS, ORIGINAL, VARIANTS
 from grouping.patterns.scatter import scatter
-from grouping.points import Points, as_points
-from webapp.jobs.requests import INTERACTIVE, request_job
+from grouping.points import Points
+from webapp.jobs import INTERACTIVE, request_job
 from webapp.participation.bodies import read_body
 from webapp.refusals import Refusal
+from webapp.results import scenes
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import basis_of
 from webapp.storage import db
@@ -103,10 +104,10 @@ def scene() -> ResponseReturnValue:
         "weights": basis_of(study).options.parameters.get(wanted.model) if study else None,
     }
     stamp = grouping.model(wanted.model).version
-    job = request_job(f"{__name__}:build_scene", arguments, stamp=stamp, priority=INTERACTIVE)
-    if job.state == "failed":
+    job = request_job(scenes.HANDLER, arguments, stamp=stamp, lane=INTERACTIVE)
+    if job.failed:
         return {"problem": job.error}
-    if job.state == "done":
+    if not job.pending:
         return {"scene": job.result}
     return {"worker_alive": worker_is_alive()}, 202
 
@@ -118,18 +119,6 @@ def pattern() -> ResponseReturnValue:
     rng = np.random.default_rng()
     points = scatter(wanted.dots, rng, FIELD, clustering=wanted.clustering, integer=True)
     return {"points": points.tolist()}
-
-
-def build_scene(
-    model: str,
-    points: list[Place],
-    frame: list[Place],
-    grid: tuple[int, int] | None,
-    weights: dict[str, Any] | None,
-) -> dict[str, Any]:
-    dots = as_points(points)
-    prediction = grouping.predict(model, dots, grid, weights)
-    return explanation.scene(model, dots, as_points(frame), prediction, grid is not None)
 
 
 def _stimuli(study: Study) -> dict[int, str]:

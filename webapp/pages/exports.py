@@ -1,5 +1,6 @@
 """Downloading a study's data."""
 
+from contextlib import ExitStack
 from itertools import chain
 
 from flask import Blueprint, Response, abort, render_template, request
@@ -14,7 +15,7 @@ from webapp.storage import db
 from webapp.storage.models import Participant, Study
 from webapp.web.access import study_role
 from webapp.web.filters import chosen_selection
-from webapp.web.subcommands import CommandFailed, Subcommand
+from webapp.web.transfers import Transfer, TransferFailed
 
 blueprint = Blueprint("exports", __name__, url_prefix="/studies/<slug>")
 
@@ -38,28 +39,24 @@ def show(study: Study) -> str:
 @study_role("viewer")
 def download(study: Study) -> Response:
     """A failure after the first bytes breaks the connection, so the client reports it."""
-    chosen = {
-        "format": choice("format", FORMATS),
-        "people": choice("people", tuple(PEOPLE)),
+    form, people = choice("format", FORMATS), choice("people", tuple(PEOPLE))
+    scope = {
+        "people": people,
         "progress": choice("progress", PROGRESS),
+        "with_excluded": choice("excluded", ("without", "with")) == "with",
     }
-    options = [f"--{name}={value}" for name, value in chosen.items()]
-    if choice("excluded", ("without", "with")) == "with":
-        options.append("--with-excluded")
-    marks = [] if chosen["people"] == "real" else [chosen["people"]]
-    name = "-".join([study.slug, *marks, chosen["format"]])
-    command = Subcommand("export", study.slug, "--out=-", f"--actor={current_user.name}", *options)
-    db.session.close()
-    chunks = command.chunks()
-    try:
-        first = next(chunks)
-    except CommandFailed as failure:
-        command.close()
-        raise Refusal(500, "export_failed", f"The export failed: {failure}") from None
-    response = Response(chain([first], chunks), mimetype="application/zip")
+    name = "-".join([study.slug, *([] if people == "real" else [people]), form])
+    with ExitStack() as cleanup:
+        arguments = {"study_id": study.id, "scope": scope, "form": form, "actor": current_user.name}
+        chunks = Transfer(cleanup).download("webapp.exporting.downloads:write_zip", **arguments)
+        try:
+            first = next(chunks)
+        except TransferFailed as failure:
+            raise Refusal(500, "export_failed", f"The export failed: {failure}") from None
+        response = Response(chain([first], chunks), mimetype="application/zip")
+        response.call_on_close(cleanup.pop_all().close)
     response.headers.set("Content-Disposition", "attachment", filename=f"{name}.zip")
     response.headers["X-Accel-Buffering"] = "no"
-    response.call_on_close(command.close)
     return response
 
 

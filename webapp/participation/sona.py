@@ -6,14 +6,14 @@ A credit's state is `sona_credit` among the participant's recruiter details: `gr
 
 from dataclasses import dataclass
 
+from huey import RetryTask
 from sqlalchemy import delete, func, select
 
-from webapp.jobs import RetryLater, request_job
-from webapp.jobs.requests import job_key
+from webapp.jobs import job_key, request_job
 from webapp.participation.finishing import recruitment_of
 from webapp.participation.sona_service import Failure, ask_for_credit
 from webapp.storage import db
-from webapp.storage.models import Job, Participant, Study
+from webapp.storage.models import Job, Participant, QueueEntry, Study
 from webapp.studies import audit
 from webapp.studies.lifecycle import lock
 
@@ -58,7 +58,7 @@ def grant_credit(participant_id: int) -> None:
     _record(participant, f"retrying: {failure.reason}", sona_tries=str(tries))
     db.session.commit()
     pause = max(FIRST_PAUSE * 2 ** (tries - 1), failure.wait)
-    raise RetryLater("SONA gave no credit", min(pause, LONGEST_PAUSE))
+    raise RetryTask(delay=min(pause, LONGEST_PAUSE))
 
 
 def credits(study: Study) -> list[Credit]:
@@ -88,7 +88,8 @@ def retry_credit(participant: Participant) -> None:
     if not _is_credited(_locked(participant)):
         _record(participant, "waiting")
         audit.record(participant.study, "asked SONA again for a credit", participant.pseudonym)
-        idle = (Job.key == job_key(HANDLER, arguments)) & Job.state.not_in(("queued", "running"))
+        running = select(QueueEntry.key).where(QueueEntry.receipt.is_not(None))
+        idle = (Job.key == job_key(HANDLER, arguments)) & Job.key.not_in(running)
         db.session.execute(delete(Job).where(idle))
         request_job(HANDLER, arguments, participant.study_id)
     db.session.commit()

@@ -5,8 +5,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from webapp.jobs import BACKGROUND, report_progress, request_job
-from webapp.jobs.requests import job_key
+from webapp.jobs import BACKGROUND, job_key, report_progress, request_job
 from webapp.results.datasets import load_dataset
 from webapp.results.selection import Selection
 from webapp.storage import db
@@ -59,7 +58,7 @@ def forget_in_weights(participant: Participant) -> None:
 
 def fits_without(participant: Participant) -> list[Job]:
     """The study's finished fits that owe nothing to this person."""
-    fits = select(Job).filter_by(study_id=participant.study_id, handler=HANDLER, state="done")
+    fits = select(Job).filter_by(study_id=participant.study_id, handler=HANDLER, pending=False)
     return [
         fit
         for fit in db.session.scalars(fits)

@@ -10,14 +10,14 @@ from functools import lru_cache
 
 import msgspec
 import numpy as np
+from huey import RetryTask
 from sqlalchemy import Select, delete, exists, func, select, update
 
 import grouping
 from analysis.dataset import Dataset, Predictions
 from grouping import Options, Prediction
 from grouping.points import Points
-from webapp.jobs import RetryLater, request_job
-from webapp.jobs.requests import job_key
+from webapp.jobs import job_key, request_job
 from webapp.storage import db
 from webapp.storage.connections import upsert
 from webapp.storage.gradual import MOST_ROWS, delete_gradually
@@ -89,7 +89,7 @@ def predict_study(study_id: int) -> None:
     missing = _unpredicted(study_id, basis).order_by(func.length(Stimulus.coordinates), Stimulus.id)
     for done, stimulus_id in enumerate(db.session.scalars(missing).all()):
         if done and time.monotonic() > deadline:
-            raise RetryLater("", 0)
+            raise RetryTask(delay=0)
         if stimulus := db.session.get(Stimulus, stimulus_id):
             _store(stimulus, basis)
     for ids in _outdated(study_id, basis):

@@ -7,6 +7,7 @@ from typing import Any
 from analysis.dataset import Dataset, Pattern
 from analysis.tasks import task_named, tasks
 from webapp.jobs import BACKGROUND, NORMAL, request_job
+from webapp.jobs.queue import Lane
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import basis_of, dataset_predictions
 from webapp.results.selection import Selection
@@ -55,10 +56,10 @@ def build_report(study_id: int, selection: dict[str, str]) -> Any:
     return report.build_report(dataset, dataset_predictions(dataset)).to_json()
 
 
-def _request(function: str, study: Study, selection: Selection, priority: int) -> Job:
+def _request(function: str, study: Study, selection: Selection, lane: Lane) -> Job:
     arguments = {"study_id": study.id, "selection": asdict(selection)}
     stamp = f"{selection.stamp(study)} {basis_of(study).key} {RELEASE}"
-    return request_job(f"{__name__}:{function}", arguments, study.id, stamp, priority)
+    return request_job(f"{__name__}:{function}", arguments, study.id, stamp, lane)
 
 
 def _dataset(study_id: int, selection: dict[str, str]) -> Dataset:

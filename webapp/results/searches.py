@@ -80,7 +80,7 @@ def search_job(study: Study, search: Search) -> Job:
         "basis": basis_of(study).key,
         "version": study.version.uid,
     }
-    return request_job(f"{__name__}:run_search", arguments, study.id, priority=BACKGROUND)
+    return request_job(f"{__name__}:run_search", arguments, study.id, lane=BACKGROUND)
 
 
 def run_search(study_id: int, search: Any, source: Any, **_keys: str) -> dict[str, Any]:

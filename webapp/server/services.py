@@ -3,6 +3,7 @@
 import errno
 import os
 import resource
+import secrets
 import socket
 import sys
 import time
@@ -12,17 +13,18 @@ from functools import partial
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from webapp.jobs import INTERACTIVE
-from webapp.jobs.dispatching import hand_out_jobs
-from webapp.jobs.queue import LANES, Queue
+from webapp.jobs.queue import INTERACTIVE, LANES, Lane
+from webapp.jobs.running import huey_for
 from webapp.storage import db
 from webapp.storage.scrubbing import scrub_at_stop
+from webapp.web.transfers import SERVED_LANE, transfer_lane
 from webapp.worker.scorer import keep_up
 
 Services = dict[str, Callable[[], None]]
 # The web processes of a server that was killed hold its port for a moment.
 PORT_WAIT_SECONDS = 4
 WANTED_OPEN_FILES = 5_400
+TRANSFER_PROCESSES = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -71,16 +73,15 @@ def web_service(app: Flask, listener: socket.socket, processes: int) -> Services
             sys.setswitchinterval(0.0005)
             return app
 
-    return {"web": lambda: Server().run()}
+    lane = app.config[SERVED_LANE] = transfer_lane(secrets.token_hex(4))
+    return {"web": lambda: Server().run()} | _consumers(app, lane, TRANSFER_PROCESSES)
 
 
 def worker_services(app: Flask, processes: int) -> Services:
-    services: Services = {
-        f"{name}-{number + 1}": partial(_consume, app, lane)
-        for lane, name in LANES.items()
-        for number in range(1 if lane == INTERACTIVE else processes)
-    }
-    return services | {"dispatch": partial(hand_out_jobs, app), "scores": partial(_score, app)}
+    services: Services = {"scores": partial(_score, app)}
+    for lane in LANES:
+        services |= _consumers(app, lane, 1 if lane == INTERACTIVE else processes)
+    return services
 
 
 def close_connections(app: Flask) -> None:
@@ -105,9 +106,13 @@ def _allow_open_files() -> int:
     return files
 
 
-def _consume(app: Flask, lane: int) -> None:
+def _consumers(app: Flask, lane: Lane, count: int) -> Services:
+    return {f"{lane.name}-{number + 1}": partial(_consume, app, lane) for number in range(count)}
+
+
+def _consume(app: Flask, lane: Lane) -> None:
     os.nice(10)  # saving trials comes first
-    consumer = Queue(app, lane).huey.create_consumer(
+    consumer = huey_for(app, lane).create_consumer(
         periodic=False,
         initial_delay=0.05,
         max_delay=0.2,

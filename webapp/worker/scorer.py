@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from flask import Flask
 from sqlalchemy import func, select
+from sqlalchemy.exc import OperationalError
 
 from webapp.erasure.deletion import abandoned_studies
-from webapp.jobs.dispatching import repeat_forever
-from webapp.jobs.queue import LANES, take_due_jobs
-from webapp.jobs.requests import request_job
-from webapp.jobs.running import run_job
+from webapp.jobs.queue import LANES
+from webapp.jobs.requests import forget_loose_jobs, request_job
+from webapp.jobs.running import huey_for, run_next
 from webapp.results.predictions import request_predictions
 from webapp.results.tallies import behind, update_tallies
 from webapp.storage import db
@@ -38,21 +38,24 @@ def keep_up(app: Flask) -> None:
     next_sweep = next_scrub = 0.0
     # PostgreSQL may commit ids out of order, so each pass looks back over the one before.
     latest: deque[int] = deque(maxlen=2)
-
-    def one_pass() -> None:
-        nonlocal next_sweep, next_scrub
-        newest = db.session.scalar(select(func.max(Trial.id))) or 0
-        if latest and newest > latest[0]:
-            _score_trials_after(latest[0])
-        latest.append(newest)
-        if time.monotonic() >= next_sweep:
-            next_sweep = 0 if sweep() else time.monotonic() + SWEEP_SECONDS
-            renew_mark(SEEN, SIGN_OF_LIFE_SECONDS)
-        if time.monotonic() >= next_scrub:
-            next_scrub = time.monotonic() + SWEEP_SECONDS
-            scrub()
-
-    repeat_forever(app, one_pass, SCORE_PAUSE_SECONDS)
+    while True:
+        try:
+            with app.app_context():
+                newest = db.session.scalar(select(func.max(Trial.id))) or 0
+                if latest and newest > latest[0]:
+                    _score_trials_after(latest[0])
+                latest.append(newest)
+                if time.monotonic() >= next_sweep:
+                    next_sweep = 0 if sweep() else time.monotonic() + SWEEP_SECONDS
+                    renew_mark(SEEN, SIGN_OF_LIFE_SECONDS)
+                if time.monotonic() >= next_scrub:
+                    next_scrub = time.monotonic() + SWEEP_SECONDS
+                    forget_loose_jobs()
+                    scrub()
+        except OperationalError as error:
+            log.error("the database is not available; trying again: %s", error.orig)
+            time.sleep(1)
+        time.sleep(SCORE_PAUSE_SECONDS)
 
 
 def sweep() -> bool:
@@ -67,15 +70,13 @@ def sweep() -> bool:
     return progressed
 
 
-def catch_up() -> None:
+def catch_up(app: Flask) -> None:
     """Do all waiting work in this process, for scripts and tests that run no worker."""
-    while True:
-        progressed, keys = sweep(), [key for lane in LANES for key in take_due_jobs(lane)]
-        for key in keys:
-            run_job(key)
-        if not (progressed or keys):
-            scrub()
-            return
+    queues = [huey_for(app, lane) for lane in LANES]
+    with app.app_context():
+        while any([sweep(), *map(run_next, queues)]):
+            db.session.close()
+        scrub()
 
 
 def worker_is_alive() -> bool:

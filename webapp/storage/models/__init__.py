@@ -3,7 +3,8 @@
 from webapp.storage.models.accounts import AccountLink, ApiToken, SignIn, User
 from webapp.storage.models.booklets import KeptDraft, KeptPattern
 from webapp.storage.models.columns import now
-from webapp.storage.models.derived import Job, Setting, StoredPrediction, Tally
+from webapp.storage.models.derived import Setting, StoredPrediction, Tally
+from webapp.storage.models.jobs import Job, QueueEntry
 from webapp.storage.models.participants import Draft, Participant, ParticipantKind, Trial, Turnaway
 from webapp.storage.models.studies import (
     Event,
@@ -28,6 +29,7 @@ __all__ = [
     "Participant",
     "ParticipantKind",
     "Purpose",
+    "QueueEntry",
     "Setting",
     "SignIn",
     "State",

@@ -1,4 +1,4 @@
-"""Predictions belong to a study, and jobs to a user.
+"""Predictions belong to a study.
 
 The earlier predictions do not say whose they are, and include those of deleted studies. They are
 dropped, and the worker computes them again.
@@ -34,7 +34,6 @@ def upgrade() -> None:
         " OR handler IN ('webapp.results.predictions:predict_stimulus',"
         " 'webapp.results.reports:build_panel', 'webapp.results.reports:build_commonest')"
     )
-    op.add_column("jobs", sa.Column("user_id", sa.Integer()))
     # Traces of earlier withdrawals: see `webapp.storage.scrubbing`.
     op.execute(
         "INSERT INTO settings (name, value) SELECT 'erased_at', '1'"
