@@ -1,7 +1,7 @@
 """A study's judgments in memory: what every analysis takes, wherever the data came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,13 @@ class Pattern(Stimulus):
     """
 
     answers: Mapping[str, Answers] = field(default_factory=dict)
+
+    @staticmethod
+    def of(
+        stimulus: Stimulus, answers: Mapping[str, Answers], factors: Mapping[str, str]
+    ) -> "Pattern":
+        look = {each.name: getattr(stimulus, each.name) for each in fields(Stimulus)}
+        return replace(Pattern(**look), answers=answers, factors={**stimulus.factors, **factors})
 
     @property
     def groupings(self) -> Answers:

@@ -10,7 +10,7 @@ import grouping
 from analysis.pairs import Floats
 from grouping import Options, Prediction
 from grouping.labels import Labels
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 
 class Observers:
@@ -18,21 +18,21 @@ class Observers:
 
     def __init__(self, options: Options | None = None) -> None:
         self._options = options or Options()
-        self._known: dict[bytes, dict[str, Prediction]] = {}
+        self._known: dict[str, dict[str, Prediction]] = {}
         self._lock = threading.Lock()
 
-    def predictions(self, models: Sequence[str], points: Points) -> list[Prediction]:
+    def predictions(self, models: Sequence[str], stimulus: Stimulus) -> list[Prediction]:
         with self._lock:
-            known = self._known.setdefault(points.tobytes(), {})
+            known = self._known.setdefault(stimulus.digest, {})
             missing = [name for name in models if name not in known]
-            known |= grouping.run_models(missing, points, self._options)
+            known |= grouping.run_models(missing, stimulus, self._options)
         return [known[name] for name in models]
 
-    def groupings(self, points: Points, coarseness: Floats, rng: np.random.Generator) -> Labels:
+    def groupings(self, stimulus: Stimulus, coarseness: Floats, rng: np.random.Generator) -> Labels:
         """(m, n), for m preferences for coarseness. On dense patterns, all follow `voronoi`."""
-        if len(points) > grouping.model("cohesion").max_dots:
-            return np.tile(self.predictions(["voronoi"], points)[0].best, (len(coarseness), 1))
-        cohesion: Any = self.predictions(["cohesion"], points)[0]
+        if len(stimulus.points) > grouping.model("cohesion").max_dots:
+            return np.tile(self.predictions(["voronoi"], stimulus)[0].best, (len(coarseness), 1))
+        cohesion: Any = self.predictions(["cohesion"], stimulus)[0]
         with self._lock:
             labels: Labels = cohesion.sample(len(coarseness), rng, coarseness)
         return labels

@@ -12,9 +12,7 @@ Progress = Callable[[int, int], None]
 def predict_dataset(dataset: Dataset, progress: Progress | None = None) -> Predictions:
     found = {}
     for done, pattern in enumerate(dataset.patterns, start=1):
-        found[pattern.name] = grouping.predict_each(
-            grouping.names(), pattern.points, dataset.options
-        )
+        found[pattern.name] = grouping.predict_each(grouping.names(), pattern, dataset.options)
         if progress:
             progress(done, len(dataset.patterns))
     return found

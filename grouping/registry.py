@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 from grouping.points import Points, as_points
 from grouping.prediction import Prediction
 from grouping.provenance import Provenance
+from grouping.stimulus import Stimulus, as_stimulus
 
 FAMILIES = ("grouping.code", "grouping.voronoi", "grouping.cohesion", "grouping.baselines")
 ENTRY_POINT_GROUP = "dotlab.models"
@@ -65,8 +66,10 @@ class Model:
     options: tuple[str, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
     fitter: str | type | None = None
-    # The path of a function that gives the weights that it comes with, for the Fit page.
+    # For the Fit page: the path of a function that gives the weights that it comes with, and what
+    # each weight means, under headings.
     shipped: str | None = None
+    meanings: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         if self.fitter and "weights" not in self.options:
@@ -122,9 +125,11 @@ def predict_many(
     return run_models(wanted, points, Options(_checked_grid(grid), parameters))
 
 
-def run_models(names: Sequence[str], points: ArrayLike, options: Options) -> dict[str, Prediction]:
+def run_models(
+    names: Sequence[str], stimulus: Stimulus | ArrayLike, options: Options
+) -> dict[str, Prediction]:
     """Like `predict_many`. A model never gets parameters that were fitted to these points."""
-    dots = as_points(points)
+    dots = as_points(as_stimulus(stimulus).points)
     for name in names:
         if reason := _too_large(name, len(dots)):
             raise ValueError(reason)
@@ -164,18 +169,18 @@ def fittable() -> list[str]:
 
 
 def predict_each(
-    names: Iterable[str], points: ArrayLike, options: Options
+    names: Iterable[str], stimulus: Stimulus | ArrayLike, options: Options
 ) -> dict[str, Prediction | str]:
     """Like `predict_many`, but a model that cannot run gives its reason and stops no other."""
-    wanted, dots = list(names), as_points(points)
+    wanted, shown = list(names), as_stimulus(stimulus)
     found: dict[str, Prediction | str] = {
-        name: reason for name in wanted if (reason := _too_large(name, len(dots)))
+        name: reason for name in wanted if (reason := _too_large(name, len(shown.points)))
     }
     pending = list(_batches([name for name in wanted if name not in found], options).values())
     while pending:
         batch = pending.pop()
         try:
-            found.update(run_models(batch, dots, options))
+            found.update(run_models(batch, shown, options))
         except MemoryError:
             raise  # a passing condition, not a fact about the model
         except Exception as error:
@@ -189,13 +194,17 @@ def predict_each(
     return {name: found[name] for name in wanted}
 
 
-def prediction_key(name: str, points: Points, options: Options) -> str:
+def prediction_key(name: str, stimulus: Stimulus, options: Options) -> str:
     """A digest of everything that decides a prediction."""
     entry = model(name)
     own = options.for_model(name) if entry.options else options
-    settings = [name, entry.version, *(getattr(own, option) for option in entry.options)]
-    described = json.dumps(settings, sort_keys=True).encode()
-    return hashlib.sha256(described + points.astype("<f8").tobytes()).hexdigest()[:40]
+    settings = [
+        name,
+        entry.version,
+        stimulus.digest,
+        *(getattr(own, each) for each in entry.options),
+    ]
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:40]
 
 
 def _too_large(name: str, dot_count: int) -> str | None:

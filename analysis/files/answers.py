@@ -86,11 +86,13 @@ def read_answers(source: Source, stimuli: Stimuli, strays: Strays, notify: Notif
     file.mention_unused([*table.columns, _FOR_TYPING])
     keys = _Keys(table)
     for code, name in enumerate(keys.shown.values):
-        if name not in stimuli.points:
+        if name not in stimuli.patterns:
             row = (keys.shown.codes == code).argmax()
             table.fail(row, f"stimulus {name!r} is not among the stimuli")
     first = stimuli.first_dot if task.per_dot else 0
-    widths = [len(stimuli.points[name]) if task.per_dot else 1 for name in keys.shown.values]
+    widths = [
+        len(stimuli.patterns[name].points) if task.per_dot else 1 for name in keys.shown.values
+    ]
     _check_dots(keys, first, np.array(widths, np.int32))
     if task.is_grouping and strays.missing_rows:
         _check_first_dot(keys, first)

@@ -132,10 +132,10 @@ def _combined(stimuli: Stimuli, tables: Sequence[AnswerFile]) -> Dataset:
         conditions = _agreed(conditions, file.conditions, file.name)
     people = sorted({name for file in tables for name in file.people})
     index = {name: number for number, name in enumerate(people)}
-    answers: dict[str, dict[str, Answers]] = {name: {} for name in stimuli.points}
+    answers: dict[str, dict[str, Answers]] = {name: {} for name in stimuli.patterns}
     for task in filter(files.__contains__, tasks()):
         renumbered = np.array([index[name] for name in files[task].people], np.int32)
         for name, found in files[task].answers.items():
             answers[name][task.name] = replace(found, person=renumbered[found.person])
-    patterns = [Pattern(name, stimuli.points[name], answers[name]) for name in sorted(answers)]
+    patterns = [Pattern.of(stimuli.patterns[name], answers[name], {}) for name in sorted(answers)]
     return Dataset(patterns, people, _listed(people, conditions))

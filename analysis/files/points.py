@@ -11,13 +11,14 @@ from analysis.files.dot_columns import read_dots, refuse_other_numbering, refuse
 from analysis.files.sources import ANY_TABLE, MIB, Limit, Notify, Source, log_notice, name_of
 from analysis.files.tables import Table
 from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 
 @dataclass(frozen=True, eq=False)
 class Stimuli:
     """Patterns in the file's order. `first_dot` is 1 if the file counts dots from 1."""
 
-    points: dict[str, Points]
+    patterns: dict[str, Stimulus]
     first_dot: int = 0
 
 
@@ -54,7 +55,8 @@ def read_stimuli(
     source: Source, limit: DotLimit = ANY_DOTS, notify: Notify = log_notice
 ) -> dict[str, Points]:
     """Patterns by name. A file without a column that names them is one, named after the file."""
-    return read_numbered_stimuli(source, limit, notify, has_answers=False).points
+    found = read_numbered_stimuli(source, limit, notify, has_answers=False)
+    return {name: each.points for name, each in found.patterns.items()}
 
 
 def read_numbered_stimuli(
@@ -79,7 +81,9 @@ def read_numbered_stimuli(
         if has_answers:
             refuse_other_numbering(table, owners.codes, order)
     parts = np.split(points[order], np.cumsum(sizes)[:-1])
-    return Stimuli(dict(zip(owners.values, parts, strict=True)), first)
+    return Stimuli(
+        {n: Stimulus(n, dots) for n, dots in zip(owners.values, parts, strict=True)}, first
+    )
 
 
 def _by_number(

@@ -14,6 +14,7 @@ from scipy.spatial import ConvexHull, KDTree, QhullError
 
 from grouping.labels import canonical, to_groups
 from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 INK = "#1d2433"
 MUTED = "#8a93a5"
@@ -103,10 +104,10 @@ def polyline(placed: Points) -> str:
     return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in placed.tolist())
 
 
-def grouping_picture(points: Points, labels: ArrayLike | None = None, title: str = "") -> str:
+def grouping_picture(stimulus: Stimulus, labels: ArrayLike | None = None, title: str = "") -> str:
     """Dense patterns get coloured dots: shapes under them would be hidden, and slow to draw."""
-    canvas = Canvas(points, title)
-    if labels is not None and len(points) > DENSE_FROM_DOTS:
+    canvas = Canvas(stimulus.points, title)
+    if labels is not None and len(stimulus.points) > DENSE_FROM_DOTS:
         numbered = canonical(labels)
         canvas.add_dots(numbered == 0, MUTED)
         for index, colour in enumerate(PALETTE):

@@ -14,6 +14,7 @@ from analysis.tasks import LASSO, Task, task_scoring
 from analysis.tasks.base import Values
 from grouping import Options, Prediction
 from grouping.points import Points
+from grouping.stimulus import as_stimulus
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,12 @@ class Contest:
     def play(self, points: Points, people: Floats, rng: np.random.Generator) -> "Round":
         """One simulated judgment by each person, who is given as a preference for coarseness."""
         task, observers = self.task, Observers(self.options)
-        predictions = observers.predictions(self.models, points)
+        stimulus = as_stimulus(points)
+        predictions = observers.predictions(self.models, stimulus)
         for name, prediction in zip(self.models, predictions, strict=True):
             if task.predicted(prediction) is None:
                 raise ValueError(f"{name} predicts no {task.noun}: choose another model")
-        judgments = task.simulate(observers, points, people, rng)
+        judgments = task.simulate(observers, stimulus, people, rng)
         scores = task.score(Scorer(predictions), judgments)[
             :, :, task.score_names.index(self.score)
         ]
@@ -69,7 +71,9 @@ def simulated_dataset(
     everyone, judged = np.arange(len(people), dtype=np.int32), []
     for number, points in enumerate(patterns):
         drawn = Answers(
-            Observers(options).groupings(points, people, rng), everyone, everyone * 0 + 1
+            Observers(options).groupings(as_stimulus(points), people, rng),
+            everyone,
+            everyone * 0 + 1,
         )
         judged.append(Pattern(f"{number:05}", points, {LASSO.name: drawn}))
     return Dataset(judged, [f"s{person:05}" for person in everyone], simulated=len(people))

@@ -17,7 +17,7 @@ from analysis.panel import commonest_of_others
 from analysis.scores import Scorer
 from grouping import Prediction
 from grouping.labels import Labels
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 # One answer is a whole number below 32,768, or one for each dot. Several are stacked.
 Values = NDArray[np.int32]
@@ -87,7 +87,7 @@ class Task(ABC):
 
     @abstractmethod
     def simulate(
-        self, observers: Observers, points: Points, coarseness: Floats, rng: np.random.Generator
+        self, observers: Observers, stimulus: Stimulus, coarseness: Floats, rng: np.random.Generator
     ) -> Values:
         """An answer by each simulated person, who is given as a preference for coarseness."""
 
@@ -145,13 +145,13 @@ class Task(ABC):
     def caption(self, values: Values) -> str:
         return ""
 
-    def picture(self, points: Points, values: Values) -> str:
+    def picture(self, stimulus: Stimulus, values: Values) -> str:
         """SVG of one answer on its pattern."""
         from analysis.pictures import answers  # SciPy is slow to load, and saving needs no picture
 
         if self.per_dot:
-            return answers.marked_picture(points, values, list(self.legend.values()))
-        return answers.captioned_picture(points, str(self.answer(values)))
+            return answers.marked_picture(stimulus, values, list(self.legend.values()))
+        return answers.captioned_picture(stimulus, str(self.answer(values)))
 
     def simulated_trial(
         self, values: Values, shown: Mapping[str, Any], rng: np.random.Generator

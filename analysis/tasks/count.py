@@ -12,7 +12,7 @@ from analysis.tasks.lasso import GROUPS
 from analysis.wording import counted
 from grouping import Prediction
 from grouping.labels import Labels
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 MAX_COUNT = 9_999
 
@@ -92,7 +92,7 @@ class Count(Task):
         return counted(int(values), "group")
 
     def simulate(
-        self, observers: Observers, points: Points, coarseness: Floats, rng: np.random.Generator
+        self, observers: Observers, stimulus: Stimulus, coarseness: Floats, rng: np.random.Generator
     ) -> Values:
-        counts: Values = observers.groupings(points, coarseness, rng).max(axis=1)
+        counts: Values = observers.groupings(stimulus, coarseness, rng).max(axis=1)
         return counts

@@ -17,7 +17,7 @@ from analysis.tasks.base import Score, Task, Values
 from analysis.wording import counted
 from grouping import Prediction
 from grouping.labels import Labels, from_groups, to_groups
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 INSTRUCTIONS = """\
 You will see patterns of dots, one at a time. Some dots may seem to belong together.
@@ -130,15 +130,15 @@ class Lasso(Task):
     def caption(self, values: Values) -> str:
         return counted(int(values.max()), "group")
 
-    def picture(self, points: Points, values: Values) -> str:
+    def picture(self, stimulus: Stimulus, values: Values) -> str:
         from analysis.pictures.canvas import grouping_picture
 
-        return grouping_picture(points, values)
+        return grouping_picture(stimulus, values)
 
     def simulate(
-        self, observers: Observers, points: Points, coarseness: Floats, rng: np.random.Generator
+        self, observers: Observers, stimulus: Stimulus, coarseness: Floats, rng: np.random.Generator
     ) -> Values:
-        return observers.groupings(points, coarseness, rng)
+        return observers.groupings(stimulus, coarseness, rng)
 
     def simulated_trial(
         self, values: Values, shown: Mapping[str, Any], rng: np.random.Generator

@@ -11,7 +11,7 @@ from analysis.panel import commonest_of_others
 from analysis.tasks.base import Score, Task, Values
 from grouping import ROLES, Prediction
 from grouping.labels import Labels
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 
 SIMULATED_SLIPS = 0.1
 
@@ -59,7 +59,7 @@ SCORES = (
 class Roles(Task):
     name, label, noun = "roles", "Mark each dot's role", "roles"
     texts = TEXTS
-    field, answer_type = "roles", list[Literal["interior", "border", "curve", "isolated"]]
+    field, answer_type = "roles", list[Literal[ROLES]]  # type: ignore[valid-type]
     table, column = "roles", "role"
     descriptions = ("The role that each dot was given.", "interior, border, curve or isolated.")
     per_dot = True
@@ -98,10 +98,10 @@ class Roles(Task):
         return set(self.answer(values)) <= {"border", "curve"}
 
     def simulate(
-        self, observers: Observers, points: Points, coarseness: Floats, rng: np.random.Generator
+        self, observers: Observers, stimulus: Stimulus, coarseness: Floats, rng: np.random.Generator
     ) -> Values:
-        roles = np.asarray(observers.predictions(["voronoi"], points)[0].roles)
-        size = len(coarseness), len(points)
+        roles = np.asarray(observers.predictions(["voronoi"], stimulus)[0].roles)
+        size = len(coarseness), len(stimulus.points)
         slips = rng.random(size) < SIMULATED_SLIPS
         return np.where(slips, rng.integers(len(ROLES), size=size), roles).astype(np.int32)
 

@@ -3,6 +3,7 @@
 import hashlib
 from pathlib import Path
 
+from grouping.cohesion.cues import CUES
 from grouping.provenance import PEOPLE_DATA, Provenance
 from grouping.registry import Model
 
@@ -19,6 +20,7 @@ MODELS: list[Model] = [
         options=("weights",),
         fitter="grouping.cohesion.fitter:CohesionFitter",
         shipped="grouping.cohesion.weights:shipped",
+        meanings=CUES,
         provenance=Provenance(
             added="All of it.",
             chosen_on=f"Its features and priors were chosen on {PEOPLE_DATA}, and the weights that"

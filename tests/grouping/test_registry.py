@@ -8,6 +8,7 @@ import pytest
 import grouping
 from grouping import Options, registry
 from grouping.code.variants import FACTORS, VARIANTS
+from grouping.stimulus import Stimulus
 
 POINTS = np.array([[0.0, 0], [1, 0], [7, 3], [8, 3]])
 PLUGIN = """
@@ -66,7 +67,10 @@ def test_a_malformed_grid_is_refused(grid):
 
 def test_the_grid_changes_only_the_keys_of_models_that_use_it():
     def keys(name):
-        return {grouping.prediction_key(name, POINTS, Options(grid)) for grid in (None, (80, 80))}
+        return {
+            grouping.prediction_key(name, Stimulus("", POINTS), Options(grid))
+            for grid in (None, (80, 80))
+        }
 
     assert (len(keys("code")), len(keys("ward"))) == (2, 1)
 

@@ -17,7 +17,7 @@ from webapp.jobs.running import huey_for, run_next
 from webapp.results import predictions
 from webapp.storage import db
 from webapp.storage.batches import BatchWriter
-from webapp.storage.models import Job, Participant, QueueEntry, Setting, Stimulus, Tally
+from webapp.storage.models import Job, Participant, QueueEntry, Setting, StoredStimulus, Tally
 from webapp.studies import lifecycle
 from webapp.web import transfers
 from webapp.worker import scorer
@@ -65,7 +65,7 @@ def test_studies_take_turns_at_predicting(each_lab, monkeypatch):
         scorer.sweep()
         for turn in range(1, 5):
             assert [run_next(huey_for(each_lab.app, NORMAL)) for _ in range(2)] == [True, True]
-            done = select(Stimulus.study_id).where(Stimulus.predicted != "")
+            done = select(StoredStimulus.study_id).where(StoredStimulus.predicted != "")
             assert sorted(session.scalars(done)) == [1] * turn + [2] * turn
         assert session.scalars(select(Job)).all() == []
 

@@ -78,7 +78,9 @@ def test_an_edit_generates_only_the_sets_that_it_changes(each_lab, monkeypatch, 
     def dots():
         with each_lab.session() as session:
             items = lifecycle.design_of(lifecycle.find_study("small").version).items
-            return [session.get(lifecycle.Stimulus, key).points.tolist() for key in items]
+            return [
+                session.get(lifecycle.StoredStimulus, key).stimulus.points.tolist() for key in items
+            ]
 
     each_lab.study(state=state)
     before, made, generate = dots(), [], generating.generate

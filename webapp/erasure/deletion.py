@@ -11,8 +11,8 @@ from webapp.storage.models import (
     Job,
     Membership,
     Participant,
-    Stimulus,
     StoredPrediction,
+    StoredStimulus,
     Study,
     Trial,
     now,
@@ -54,7 +54,7 @@ def remove_hidden(study_id: int) -> None:
     hidden = select(Study.id).where(Study.id == study_id, Study.slug.startswith(HIDDEN))
     people = select(Participant.id).where(Participant.study_id.in_(hidden))
     delete_gradually(Trial.id, Trial.participant_id.in_(people))
-    for table in (Participant, StoredPrediction, Stimulus):
+    for table in (Participant, StoredPrediction, StoredStimulus):
         delete_gradually(table.id, table.study_id.in_(hidden))
     # The explorer's scenes do not say whose dots they show. Its pages ask again for what they need.
     delete_gradually(Job.key, Job.handler == scenes.HANDLER)

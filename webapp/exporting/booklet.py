@@ -88,7 +88,7 @@ class Booklet:
 
     def leaf(self, number: int, step: Step, is_key: bool) -> Leaf:
         stimulus, box = self.stimuli[step.stimulus_id], self.design.items[step.stimulus_id].box
-        svg = stimulus_svg(stimulus.points, box, self._dot_size, step.rotation, step.mirrored)
+        svg = stimulus_svg(stimulus, box, self._dot_size, step.rotation, step.mirrored)
         if is_key:
             diameter = max(box[2:]) * self._dot_size / 100
             numbers = _dot_numbers(_as_shown(stimulus.points, box, step), diameter)

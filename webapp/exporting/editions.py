@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import func, insert, literal, select
 
+from grouping.stimulus import Stimulus
 from webapp.definition import Definition
 from webapp.storage import db
-from webapp.storage.models import Stimulus, Study, Version
+from webapp.storage.models import StoredStimulus, Study, Version
 from webapp.storage.models.booklets import KeptDraft, KeptPattern
 from webapp.studies.designs import Design, Item, design_of
 from webapp.studies.lifecycle import lock
@@ -37,15 +38,12 @@ class Edition:
         return Design(Definition.model_validate(self.source.definition), items)
 
     def stimuli(self) -> dict[int, Stimulus]:
-        """By id. A draft's are not attached to the database."""
+        """By id."""
         if isinstance(self.source, Version):
-            stored = select(Stimulus).filter_by(study_id=self.source.study_id)
-            return {each.id: each for each in db.session.scalars(stored)}
-        kept = db.session.scalars(select(KeptPattern).filter_by(draft_uid=self.source.uid))
-        return {
-            each.stimulus_id: Stimulus(name=each.name, coordinates=each.coordinates)
-            for each in kept
-        }
+            stored = select(StoredStimulus).filter_by(study_id=self.source.study_id)
+            return {each.id: each.stimulus for each in db.session.scalars(stored)}
+        kept = select(KeptPattern).filter_by(draft_uid=self.source.uid)
+        return {each.stimulus_id: each.stimulus for each in db.session.scalars(kept)}
 
 
 def editions(study: Study) -> dict[str, Edition]:
@@ -72,10 +70,12 @@ def _keep(study: Study) -> None:
     copied = ("uid", "study_id", "definition", "stimuli", "created_at")
     db.session.add(KeptDraft(number=(last or 0) + 1, **{c: getattr(draft, c) for c in copied}))
     db.session.flush()
-    patterns = select(literal(draft.uid), Stimulus.id, Stimulus.name, Stimulus.coordinates)
+    patterns = select(
+        literal(draft.uid), StoredStimulus.id, StoredStimulus.name, StoredStimulus.coordinates
+    )
     db.session.execute(
         insert(KeptPattern).from_select(
             ["draft_uid", "stimulus_id", "name", "coordinates"],
-            patterns.where(Stimulus.study_id == study.id),
+            patterns.where(StoredStimulus.study_id == study.id),
         )
     )

@@ -12,7 +12,7 @@ from analysis.tasks import Task, tasks
 from webapp.exporting import codebook
 from webapp.exporting.spool import Spool
 from webapp.storage import db
-from webapp.storage.models import Stimulus, Study
+from webapp.storage.models import StoredStimulus, Study
 from webapp.studies.designs import latest_items
 
 PART_ROWS = 20_000
@@ -28,7 +28,9 @@ def stimuli_table(dataset: Dataset) -> Spool:
 
 def patterns_table(study: Study) -> Spool:
     items = latest_items(study)
-    names = select(Stimulus.name, Stimulus.id).filter_by(study_id=study.id, purpose="trial")
+    names = select(StoredStimulus.name, StoredStimulus.id).filter_by(
+        study_id=study.id, purpose="trial"
+    )
     rows = (
         (name, items[key].set, items[key].dots, *items[key].box)
         for name, key in sorted(db.session.execute(names))

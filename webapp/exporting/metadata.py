@@ -16,7 +16,7 @@ from webapp.exporting import codebook
 from webapp.exporting.codebook import Schema
 from webapp.exporting.scope import Scope
 from webapp.storage import db
-from webapp.storage.models import Stimulus, Study, Version
+from webapp.storage.models import StoredStimulus, Study, Version
 from webapp.studies.designs import design_of
 
 STUDY_FILE = "study.json"
@@ -46,7 +46,7 @@ def as_json(value: object) -> str:
 def study_versions(study: Study) -> dict[str, Any]:
     """Given patterns are left to the stimuli table, and how people are paid stays private."""
     versions = select(Version).filter_by(study_id=study.id).order_by(Version.number)
-    stored = select(Stimulus.id, Stimulus.name).filter_by(study_id=study.id)
+    stored = select(StoredStimulus.id, StoredStimulus.name).filter_by(study_id=study.id)
     names, described = dict(db.session.execute(stored).all()), []
     for each in db.session.scalars(versions).all():
         design = design_of(each)

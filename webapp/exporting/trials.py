@@ -16,7 +16,7 @@ from webapp.exporting.spool import Spool, milliseconds
 from webapp.participation.answers import TrialBody, passes_check, unpack_answers
 from webapp.participation.plans import Step, decode_plan
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Study, Trial, Version
+from webapp.storage.models import Participant, StoredStimulus, Study, Trial, Version
 from webapp.studies.designs import design_of
 
 
@@ -37,7 +37,7 @@ def trials_table(study: Study, scope: Scope, strokes: IO[bytes]) -> Spool:
 
 
 def _rows(study: Study, scope: Scope, strokes: IO[bytes]) -> Iterator[tuple[Any, ...]]:
-    stimuli = select(Stimulus.id, Stimulus.name).filter_by(study_id=study.id)
+    stimuli = select(StoredStimulus.id, StoredStimulus.name).filter_by(study_id=study.id)
     names = {key: name for key, name in db.session.execute(stimuli)}  # noqa: C416
     people = select(Participant.id, Participant.pseudonym, Participant.task, Participant.version_id)
     plan_of = select(Participant.plan).filter_by(id=bindparam("person"))

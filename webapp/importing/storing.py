@@ -20,7 +20,7 @@ from webapp.importing.definitions import (
 from webapp.importing.people import People, Person, Target
 from webapp.storage import db
 from webapp.storage.gradual import short_transaction
-from webapp.storage.models import Membership, Participant, Stimulus, Study, Trial, User, now
+from webapp.storage.models import Membership, Participant, StoredStimulus, Study, Trial, User, now
 from webapp.studies import audit
 from webapp.studies.designs import design_of
 from webapp.studies.lifecycle import HIDDEN, add_version, new_study
@@ -94,7 +94,9 @@ def _store_version(study: Study, new: NewVersion) -> Target:
         if new.created_at:
             study.version.created_at = new.created_at.timestamp()
     items = design_of(study.version).items
-    rows = select(Stimulus.id, Stimulus.purpose, Stimulus.name).filter_by(study_id=study.id)
+    rows = select(StoredStimulus.id, StoredStimulus.purpose, StoredStimulus.name).filter_by(
+        study_id=study.id
+    )
     stimuli = {
         (purpose, name): (key, items[key].dots)
         for key, purpose, name in db.session.execute(rows)

@@ -24,7 +24,7 @@ from webapp.results import scenes
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import basis_of
 from webapp.storage import db
-from webapp.storage.models import Stimulus, Study
+from webapp.storage.models import StoredStimulus, Study
 from webapp.web.access import require_study, signed_in, visible_studies
 from webapp.web.filters import chosen_selection
 from webapp.worker.scorer import worker_is_alive
@@ -65,9 +65,9 @@ def show() -> str:
     if study and stimuli:
         stimulus = _chosen_stimulus(stimuli)
         start = _from_stimulus(study, stimulus)
-        room = min(MOST_TILES, max(DOTS_PER_GALLERY // len(stimulus.points), 3))
+        room = min(MOST_TILES, max(DOTS_PER_GALLERY // len(start["points"]), 3))
         tiles = [
-            (grouping_picture(stimulus.points, labels), count)
+            (grouping_picture(stimulus.stimulus, labels), count)
             for labels, count in start["people"][:room]
         ]
     return render_template(
@@ -122,15 +122,17 @@ def pattern() -> ResponseReturnValue:
 
 
 def _stimuli(study: Study) -> dict[int, str]:
-    names = select(Stimulus.id, Stimulus.name).filter_by(study_id=study.id, purpose="trial")
-    return {row.id: row.name for row in db.session.execute(names.order_by(Stimulus.id))}
+    names = select(StoredStimulus.id, StoredStimulus.name).filter_by(
+        study_id=study.id, purpose="trial"
+    )
+    return {row.id: row.name for row in db.session.execute(names.order_by(StoredStimulus.id))}
 
 
-def _chosen_stimulus(stimuli: dict[int, str]) -> Stimulus:
+def _chosen_stimulus(stimuli: dict[int, str]) -> StoredStimulus:
     wanted = request.args.get("stimulus", next(iter(stimuli)), int)
     if wanted not in stimuli:
         abort(404, "This study has no such stimulus.")
-    return db.session.get_one(Stimulus, wanted)
+    return db.session.get_one(StoredStimulus, wanted)
 
 
 def _own_dots() -> dict[str, Any]:
@@ -138,10 +140,10 @@ def _own_dots() -> dict[str, Any]:
     return _start(points, FIELD) | {"on_grid": False, "study": None, "people": []}
 
 
-def _from_stimulus(study: Study, stimulus: Stimulus) -> dict[str, Any]:
+def _from_stimulus(study: Study, stimulus: StoredStimulus) -> dict[str, Any]:
     dataset = load_dataset(study, chosen_selection(study), only=stimulus)
     groupings, counts = by_frequency(dataset.patterns[0].groupings.values)
-    return _start(stimulus.points, dataset.options.grid) | {
+    return _start(stimulus.stimulus.points, dataset.options.grid) | {
         "on_grid": dataset.options.grid is not None,
         "study": study.slug,
         "people": list(zip(groupings.tolist(), counts.tolist(), strict=True)),

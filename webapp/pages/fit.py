@@ -10,7 +10,6 @@ from sqlalchemy import select
 import grouping
 from analysis.files.weights import to_json
 from analysis.tasks import LASSO
-from grouping.cohesion.cues import CUES
 from webapp.results.fits import latest_fit, start_fit
 from webapp.storage import db
 from webapp.storage.models import Participant, Study
@@ -40,7 +39,7 @@ def show(study: Study) -> str:
         models={name: name for name in grouping.fittable()},
         scores=LASSO.scores,
         job=job,
-        cues=CUES,
+        cues=grouping.model(model).meanings,
         fit=fit,
         in_use=(study.parameters or {}).get(model),
         shipped=_shipped(model),

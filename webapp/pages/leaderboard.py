@@ -8,7 +8,7 @@ from analysis.credit import SINGLE_GUESSES, shown_name
 from webapp.results.leaderboard import live_scores
 from webapp.results.predictions import basis_of
 from webapp.storage import db
-from webapp.storage.models import Stimulus, Study
+from webapp.storage.models import StoredStimulus, Study
 from webapp.web.access import study_role
 from webapp.web.filters import chosen_selection
 
@@ -19,7 +19,9 @@ blueprint.add_app_template_filter(shown_name)
 @blueprint.get("/studies/<slug>/models")
 @study_role("viewer")
 def show(study: Study) -> str:
-    waiting = select(func.count(Stimulus.id)).where(Stimulus.predicted != basis_of(study).key)
+    waiting = select(func.count(StoredStimulus.id)).where(
+        StoredStimulus.predicted != basis_of(study).key
+    )
     return render_template(
         "studies/leaderboard.html",
         live=live_scores(study, chosen_selection(study)),

@@ -17,7 +17,7 @@ from webapp.participation.plans import Step, decode_plan
 from webapp.participation.status import STATUSES
 from webapp.results.roster import Entry, roster
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Study, Trial
+from webapp.storage.models import Participant, StoredStimulus, Study, Trial
 from webapp.studies import audit
 from webapp.studies.designs import design_of
 from webapp.studies.redaction import Redactor
@@ -60,7 +60,7 @@ def show(study: Study, participant_id: int) -> str:
     participant = _find(study, participant_id)
     ids = select(Trial.id).filter_by(participant_id=participant.id).order_by(Trial.position)
     page = paged(db.session.scalars(ids).all(), gallery_size(participant.version))
-    trials = select(Trial, Stimulus).join(Stimulus).where(Trial.id.in_(page.rows))
+    trials = select(Trial, StoredStimulus).join(StoredStimulus).where(Trial.id.in_(page.rows))
     redactor = Redactor(study.id)
     return render_template(
         "participants/show.html",
@@ -87,11 +87,11 @@ def replay(study: Study, participant_id: int, position: int) -> str:
     own = select(Trial).filter_by(participant_id=participant.id)
     trial = db.first_or_404(own.filter_by(position=position))
     stimulus, design = (
-        db.session.get_one(Stimulus, trial.stimulus_id),
+        db.session.get_one(StoredStimulus, trial.stimulus_id),
         design_of(participant.version),
     )
     plan = decode_plan(participant.plan)
-    step = plan[position] if position < len(plan) else Step(stimulus.id, len(stimulus.points))
+    step = plan[position] if position < len(plan) else Step(stimulus.id, 0)
     body = unpack_body(trial.body)
     return render_template(
         "participants/replay.html",
@@ -153,8 +153,8 @@ def _find(study: Study, participant_id: int) -> Participant:
     return participant
 
 
-def _picture(participant: Participant, trial: Trial, stimulus: Stimulus) -> str:
+def _picture(participant: Participant, trial: Trial, stimulus: StoredStimulus) -> str:
     if trial.spoilt:
-        return grouping_picture(stimulus.points)
+        return grouping_picture(stimulus.stimulus)
     task = task_named(participant.task)
-    return task.picture(stimulus.points, unpack_answers([trial.answer], task)[0])
+    return task.picture(stimulus.stimulus, unpack_answers([trial.answer], task)[0])

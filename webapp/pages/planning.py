@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
@@ -10,6 +9,7 @@ from pydantic import ValidationError
 import grouping
 from analysis.pictures.canvas import grouping_picture
 from grouping.patterns.structured import KINDS
+from grouping.stimulus import as_stimulus
 from webapp.definition.explaining import plain_message
 from webapp.results import searches
 from webapp.results.searches import Search
@@ -87,5 +87,4 @@ def _job(study: Study) -> Job:
 
 
 def _pictures(pattern: dict[str, Any]) -> list[str]:
-    points = np.array(pattern["points"], np.float64)
-    return [grouping_picture(points, labels) for labels in pattern["examples"]]
+    return [grouping_picture(as_stimulus(pattern["points"]), each) for each in pattern["examples"]]

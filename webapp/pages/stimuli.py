@@ -18,7 +18,7 @@ from webapp.results.datasets import load_dataset
 from webapp.results.predictions import stored_predictions
 from webapp.results.reports import commonest_job
 from webapp.storage import db
-from webapp.storage.models import Stimulus, Study
+from webapp.storage.models import StoredStimulus, Study
 from webapp.studies.designs import design_of
 from webapp.web.access import study_role
 from webapp.web.filters import chosen_selection
@@ -48,13 +48,13 @@ def index(study: Study) -> str:
     page = paged(_ids(study), gallery_size(study.version))
     tiles = []
     for each in db.session.scalars(
-        select(Stimulus).where(Stimulus.id.in_(page.rows)).order_by(Stimulus.id)
+        select(StoredStimulus).where(StoredStimulus.id.in_(page.rows)).order_by(StoredStimulus.id)
     ):
         facts = (known or {}).get(each.name, {})
         picture = (
-            task_named(facts["task"]).picture(each.points, np.array(facts["values"], np.int32))
+            task_named(facts["task"]).picture(each.stimulus, np.array(facts["values"], np.int32))
             if facts
-            else grouping_picture(each.points, title=each.name)
+            else grouping_picture(each.stimulus, title=each.name)
         )
         tiles.append((each, facts, picture))
     shown = {facts.get("task") for _, facts, _ in tiles}
@@ -68,7 +68,7 @@ def index(study: Study) -> str:
 @study_role("viewer")
 def show(study: Study, stimulus_id: int) -> str:
     stimulus = db.first_or_404(
-        select(Stimulus).filter_by(id=stimulus_id, study_id=study.id, purpose="trial")
+        select(StoredStimulus).filter_by(id=stimulus_id, study_id=study.id, purpose="trial")
     )
     dataset = load_dataset(study, chosen_selection(study), only=stimulus)
     pattern, names = dataset.patterns[0], grouping.names()
@@ -76,7 +76,7 @@ def show(study: Study, stimulus_id: int) -> str:
     task = next((each for each in offered if each.name == request.args.get("task")), offered[0])
     model = request.args["model"] if request.args.get("model") in names else "code"
     featured = [name for name in names if not name.startswith("code-") or name == model]
-    predictions = stored_predictions(pattern.points, dataset.options, featured)
+    predictions = stored_predictions(pattern, dataset.options, featured)
     answers = pattern.answers.get(task.name)
     given = answers.values if answers else None
     guesses = {name: _guess(task, pattern, given, each) for name, each in predictions.items()}
@@ -85,7 +85,7 @@ def show(study: Study, stimulus_id: int) -> str:
         "stimuli/show.html",
         stimulus=stimulus,
         pattern=pattern,
-        plain=grouping_picture(pattern.points),
+        plain=grouping_picture(pattern),
         neighbours=(ids[ids.index(stimulus.id) - 1], ids[(ids.index(stimulus.id) + 1) % len(ids)]),
         names=names,
         model=model,
@@ -100,8 +100,8 @@ def show(study: Study, stimulus_id: int) -> str:
 
 
 def _ids(study: Study) -> list[int]:
-    ids = select(Stimulus.id).filter_by(study_id=study.id, purpose="trial")
-    return list(db.session.scalars(ids.order_by(Stimulus.id)))
+    ids = select(StoredStimulus.id).filter_by(study_id=study.id, purpose="trial")
+    return list(db.session.scalars(ids.order_by(StoredStimulus.id)))
 
 
 def _galleries(
@@ -115,7 +115,7 @@ def _galleries(
 
     def tile(values: Values) -> Tile:
         return Tile(
-            task.picture(pattern.points, values),
+            task.picture(pattern, values),
             task.caption(values),
             chosen.get(values.tobytes(), 0),
             usable is not None and usable.index_of(values) is not None,
@@ -144,7 +144,7 @@ def _guess(
     if (values := task.predicted(prediction)) is None:
         return None
     return {
-        "picture": task.picture(pattern.points, values),
+        "picture": task.picture(pattern, values),
         "caption": task.caption(values),
         "score": None if given is None else float(task.compare(given, values)[:, -1].mean()),
     }

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from analysis.pictures.canvas import grouping_picture
 from webapp.participation.assignment import is_full
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Study
+from webapp.storage.models import Participant, StoredStimulus, Study
 from webapp.web.access import signed_in, visible_studies
 
 blueprint = Blueprint("studies", __name__)
@@ -33,5 +33,9 @@ def index() -> str:
 
 
 def _first_pattern(study: Study) -> str:
-    first = select(Stimulus).filter_by(study_id=study.id, purpose="trial").order_by(Stimulus.name)
-    return grouping_picture(db.session.scalars(first.limit(1)).one().points)
+    first = (
+        select(StoredStimulus)
+        .filter_by(study_id=study.id, purpose="trial")
+        .order_by(StoredStimulus.name)
+    )
+    return grouping_picture(db.session.scalars(first.limit(1)).one().stimulus)

@@ -7,12 +7,11 @@ from typing import Any
 import msgspec
 import svgwrite
 
-from grouping.points import Points
-from grouping.stimulus import Box
+from grouping.stimulus import Box, Stimulus
 from webapp.definition import Definition
 from webapp.participation.plans import Step
 from webapp.storage import db
-from webapp.storage.models import Stimulus
+from webapp.storage.models import StoredStimulus
 from webapp.studies.designs import Design
 
 MARGIN = 0.07  # of the longer side: room to draw around the outermost dots
@@ -32,7 +31,7 @@ def dot_size(definition: Definition) -> float:
 
 
 def stimulus_svg(
-    points: Points, box: Box, size: float, rotation: int = 0, mirrored: bool = False
+    stimulus: Stimulus, box: Box, size: float, rotation: int = 0, mirrored: bool = False
 ) -> str:
     """`size` is a dot's diameter in percent. The group `.pattern` has stimulus coordinates."""
     left, top, width, height = box
@@ -46,7 +45,7 @@ def stimulus_svg(
     if mirrored:
         pattern.matrix(-1, 0, 0, 1, 2 * left + width, 0)
     dots = pattern.add(drawing.g(class_="dots", fill="#111"))
-    for x, y in points.tolist():
+    for x, y in stimulus.points.tolist():
         dots.add(drawing.circle((x, y), round(side * size / 200, 9)))
     return str(drawing.tostring())
 
@@ -56,15 +55,18 @@ _study_dot_size = lru_cache(maxsize=64)(lambda design: dot_size(design.definitio
 
 @lru_cache(maxsize=4_096)
 def _describe(design: Design, stimulus_id: int, rotation: int, mirrored: bool) -> msgspec.Raw:
-    stimulus, box = db.session.get_one(Stimulus, stimulus_id), design.items[stimulus_id].box
-    size = _study_dot_size(design)
+    stimulus, item = (
+        db.session.get_one(StoredStimulus, stimulus_id).stimulus,
+        design.items[stimulus_id],
+    )
+    size, box = _study_dot_size(design), item.box
     described: dict[str, Any] = {
-        "stimulus": stimulus.name if stimulus.purpose != "check" else None,
+        "stimulus": stimulus.name if item.purpose != "check" else None,
         "dots": stimulus.points.tolist(),
         "box": box,
         "radius": max(box[2:]) * size / 200,
         "rotation": rotation,
         "mirrored": mirrored,
-        "svg": stimulus_svg(stimulus.points, box, size, rotation, mirrored),
+        "svg": stimulus_svg(stimulus, box, size, rotation, mirrored),
     }
     return msgspec.Raw(msgspec.json.encode(described))

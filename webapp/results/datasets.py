@@ -13,7 +13,7 @@ from webapp.participation.answers import unpack_answers
 from webapp.results.predictions import basis_of
 from webapp.results.selection import Selection
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Study, Trial
+from webapp.storage.models import Participant, StoredStimulus, Study, Trial
 from webapp.studies.designs import design_of, latest_items
 
 
@@ -31,9 +31,9 @@ class _Gathered:
         return Answers(values[order], people[order], presentations[order])
 
 
-def load_dataset(study: Study, selection: Selection, only: Stimulus | None = None) -> Dataset:
+def load_dataset(study: Study, selection: Selection, only: StoredStimulus | None = None) -> Dataset:
     """All versions' patterns, or `only` one. Attention checks and spoilt trials are left out."""
-    wanted = select(Stimulus).filter_by(study_id=study.id, purpose="trial")
+    wanted = select(StoredStimulus).filter_by(study_id=study.id, purpose="trial")
     stimuli = [only] if only else sorted(db.session.scalars(wanted), key=lambda each: each.name)
     counted = _counted_people(study, selection)
     trials = select(Trial.stimulus_id, Trial.participant_id, Trial.presentation, Trial.answer)
@@ -59,14 +59,14 @@ def load_dataset(study: Study, selection: Selection, only: Stimulus | None = Non
     people = [counted[place] for place in np.flatnonzero(answered)]
     renumbered = (answered.cumsum() - 1).astype(np.int32)
 
-    def pattern(stimulus: Stimulus) -> Pattern:
+    def pattern(stimulus: StoredStimulus) -> Pattern:
         answers = {
             task.name: found.pop((stimulus.id, task.name)).sorted(task, renumbered)
             for task in tasks()
             if (stimulus.id, task.name) in found
         }
         factors = {"set": items[stimulus.id].set} if stimulus.id in items else {}
-        return Pattern(stimulus.name, stimulus.points, answers, factors=factors)
+        return Pattern.of(stimulus.stimulus, answers, factors)
 
     conditions = [person.condition for person in people]
     items = design_of(study.version).items if only else latest_items(study)

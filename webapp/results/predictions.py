@@ -16,12 +16,12 @@ from sqlalchemy import Select, delete, exists, func, select, update
 import grouping
 from analysis.dataset import Dataset, Predictions
 from grouping import Options, Prediction
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 from webapp.jobs import job_key, request_job
 from webapp.storage import db
 from webapp.storage.connections import upsert
 from webapp.storage.gradual import MOST_ROWS, delete_gradually
-from webapp.storage.models import Job, Stimulus, StoredPrediction, Study, Version
+from webapp.storage.models import Job, StoredPrediction, StoredStimulus, Study, Version
 from webapp.studies.designs import design_of
 
 HANDLER = f"{__name__}:predict_study"
@@ -43,11 +43,12 @@ def basis_of(study: Study) -> Basis:
 
 
 def stored_predictions(
-    points: Points, options: Options, models: Sequence[str] | None = None
+    stimulus: Stimulus, options: Options, models: Sequence[str] | None = None
 ) -> dict[str, Prediction | str]:
     """What is stored so far, for all models or the given ones. A text is a reason for skipping."""
     names = {
-        grouping.prediction_key(name, points, options): name for name in models or grouping.names()
+        grouping.prediction_key(name, stimulus, options): name
+        for name in models or grouping.names()
     }
     copies = select(func.min(StoredPrediction.id)).where(StoredPrediction.key.in_(names))
     rows = db.session.execute(
@@ -59,18 +60,16 @@ def stored_predictions(
     return {name: found[key] for key, name in names.items() if key in found}
 
 
-def ensure_predictions(points: Points, options: Options) -> dict[str, Prediction | str]:
+def ensure_predictions(stimulus: Stimulus, options: Options) -> dict[str, Prediction | str]:
     """Every model's prediction, computing any that is not stored yet. Not for requests."""
-    found = stored_predictions(points, options)
+    found = stored_predictions(stimulus, options)
     if missing := [name for name in grouping.names() if name not in found]:
-        found.update(grouping.predict_each(missing, points, options))
+        found.update(grouping.predict_each(missing, stimulus, options))
     return {name: found[name] for name in grouping.names()}
 
 
 def dataset_predictions(dataset: Dataset) -> Predictions:
-    return {
-        each.name: ensure_predictions(each.points, dataset.options) for each in dataset.patterns
-    }
+    return {each.name: ensure_predictions(each, dataset.options) for each in dataset.patterns}
 
 
 def request_predictions(study: Study) -> None:
@@ -86,11 +85,13 @@ def predict_study(study_id: int) -> None:
     basis, deadline = basis_of(study), time.monotonic() + TURN_SECONDS
     # Replacing a draft starts another job, and this one must then leave that one's work alone.
     not_replaced = exists().where(Version.id == study.version.id)
-    missing = _unpredicted(study_id, basis).order_by(func.length(Stimulus.coordinates), Stimulus.id)
+    missing = _unpredicted(study_id, basis).order_by(
+        func.length(StoredStimulus.coordinates), StoredStimulus.id
+    )
     for done, stimulus_id in enumerate(db.session.scalars(missing).all()):
         if done and time.monotonic() > deadline:
             raise RetryTask(delay=0)
-        if stimulus := db.session.get(Stimulus, stimulus_id):
+        if stimulus := db.session.get(StoredStimulus, stimulus_id):
             _store(stimulus, basis)
     for ids in _outdated(study_id, basis):
         delete_gradually(StoredPrediction.id, StoredPrediction.id.in_(ids) & not_replaced)
@@ -100,23 +101,23 @@ def predict_study(study_id: int) -> None:
 
 
 def _unpredicted(study_id: int, basis: Basis) -> Select[int]:
-    stimuli = select(Stimulus.id).filter_by(study_id=study_id, purpose="trial")
-    return stimuli.where(Stimulus.predicted != basis.key)
+    stimuli = select(StoredStimulus.id).filter_by(study_id=study_id, purpose="trial")
+    return stimuli.where(StoredStimulus.predicted != basis.key)
 
 
-def _store(stimulus: Stimulus, basis: Basis) -> None:
-    points = stimulus.points
+def _store(row: StoredStimulus, basis: Basis) -> None:
+    stimulus = row.stimulus
     rows = [
         {
-            "study_id": stimulus.study_id,
-            "key": grouping.prediction_key(name, points, basis.options),
+            "study_id": row.study_id,
+            "key": grouping.prediction_key(name, stimulus, basis.options),
             "skipped": result if isinstance(result, str) else None,
             "arrays": None if isinstance(result, str) else _pack(result),
         }
-        for name, result in ensure_predictions(points, basis.options).items()
+        for name, result in ensure_predictions(stimulus, basis.options).items()
     ]
     connection = db.session.connection()
-    marked = update(Stimulus).filter_by(id=stimulus.id).values(predicted=basis.key)
+    marked = update(StoredStimulus).filter_by(id=row.id).values(predicted=basis.key)
     if connection.execute(marked).rowcount:  # else it was deleted meanwhile
         connection.execute(upsert(StoredPrediction).on_conflict_do_nothing(), rows)
     db.session.commit()
@@ -126,10 +127,12 @@ def _outdated(study_id: int, basis: Basis) -> list[list[int]]:
     """In batches: those of a replaced draft's dots, and of earlier options or models."""
     stored = select(StoredPrediction.key, StoredPrediction.id).filter_by(study_id=study_id)
     outdated = dict(db.session.execute(stored).all())
-    stimuli = db.session.scalars(select(Stimulus).filter_by(study_id=study_id, purpose="trial"))
-    for points in [each.points for each in stimuli]:
+    stimuli = db.session.scalars(
+        select(StoredStimulus).filter_by(study_id=study_id, purpose="trial")
+    )
+    for stimulus in [each.stimulus for each in stimuli]:
         for name in basis.models:
-            outdated.pop(grouping.prediction_key(name, points, basis.options), None)
+            outdated.pop(grouping.prediction_key(name, stimulus, basis.options), None)
     ids = list(outdated.values())
     return [ids[start : start + MOST_ROWS] for start in range(0, len(ids), MOST_ROWS)]
 

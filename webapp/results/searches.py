@@ -18,7 +18,7 @@ from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
 from webapp.jobs import BACKGROUND, report_progress, request_job
 from webapp.results.predictions import basis_of
 from webapp.storage import db
-from webapp.storage.models import Job, Stimulus, Study
+from webapp.storage.models import Job, StoredStimulus, Study
 from webapp.studies.designs import design_of
 from webapp.studies.lifecycle import revise
 
@@ -139,5 +139,7 @@ def _own_patterns(study: Study) -> list[Points]:
     items = [item for item in design_of(study.version).items.values() if item.purpose == "trial"]
     if len(items) > MAX_COMPARED or any(item.dots > MAX_DOTS for item in items):
         return []
-    stimuli = select(Stimulus).where(Stimulus.id.in_([item.id for item in items]))
-    return [each.points for each in db.session.scalars(stimuli.order_by(Stimulus.name))]
+    stimuli = select(StoredStimulus).where(StoredStimulus.id.in_([item.id for item in items]))
+    return [
+        each.stimulus.points for each in db.session.scalars(stimuli.order_by(StoredStimulus.name))
+    ]

@@ -9,7 +9,7 @@ from analysis.scoreboard import Scoreboard
 from analysis.skips import skip_notices
 from webapp.results.predictions import basis_of
 from webapp.storage import db
-from webapp.storage.models import Stimulus, StoredPrediction, Study
+from webapp.storage.models import StoredPrediction, StoredStimulus, Study
 
 
 def skipped_models(study: Study, boards: list[Scoreboard]) -> list[str]:
@@ -17,7 +17,9 @@ def skipped_models(study: Study, boards: list[Scoreboard]) -> list[str]:
     basis = basis_of(study)
     if boards and not any(map(_falls_short, boards)):
         return []
-    stimuli = select(Stimulus.id, Stimulus.name, Stimulus.predicted).order_by(Stimulus.name)
+    stimuli = select(StoredStimulus.id, StoredStimulus.name, StoredStimulus.predicted).order_by(
+        StoredStimulus.name
+    )
     rows = db.session.execute(stimuli.filter_by(study_id=study.id, purpose="trial")).all()
     return skip_notices(
         {
@@ -34,11 +36,13 @@ def _falls_short(board: Scoreboard) -> bool:
 
 @lru_cache(maxsize=4096)
 def _reasons(stimulus_id: int, _version_uid: str, _basis_key: str) -> dict[str, str]:
-    stimulus = db.session.get_one(Stimulus, stimulus_id)
-    basis, points = basis_of(db.session.get_one(Study, stimulus.study_id)), stimulus.points
-    names = {grouping.prediction_key(name, points, basis.options): name for name in basis.models}
+    row = db.session.get_one(StoredStimulus, stimulus_id)
+    basis = basis_of(db.session.get_one(Study, row.study_id))
+    names = {
+        grouping.prediction_key(name, row.stimulus, basis.options): name for name in basis.models
+    }
     stored = select(StoredPrediction.key, StoredPrediction.skipped).where(
-        StoredPrediction.study_id == stimulus.study_id, StoredPrediction.key.in_(names)
+        StoredPrediction.study_id == row.study_id, StoredPrediction.key.in_(names)
     )
     reasons = {key: reason for key, reason in db.session.execute(stored) if reason is not None}
     return {name: reasons[key] for key, name in names.items() if key in reasons}

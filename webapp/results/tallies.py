@@ -23,7 +23,7 @@ from webapp.results.predictions import Basis, basis_of, stored_predictions
 from webapp.results.quality import repeat_signals, trial_signals
 from webapp.storage import db
 from webapp.storage.connections import upsert
-from webapp.storage.models import Participant, Stimulus, Study, Tally, Trial, Version
+from webapp.storage.models import Participant, StoredStimulus, Study, Tally, Trial, Version
 from webapp.studies.designs import design_of
 
 
@@ -111,14 +111,14 @@ def _load(participant_ids: list[int], basis: Basis) -> dict[int, _Running]:
 def _new_trials(participant_ids: list[int], basis: Basis) -> Sequence[Row[Any]]:
     trials = (
         select(Trial.participant_id, Trial.position, Trial.stimulus_id, Trial.presentation)
-        .add_columns(Trial.answer, Trial.body, Trial.spoilt, Stimulus.purpose)
+        .add_columns(Trial.answer, Trial.body, Trial.spoilt, StoredStimulus.purpose)
         .select_from(Participant)
         .outerjoin(Tally, _is_current(basis))
         .join(Trial, Trial.participant_id == Participant.id)
-        .join(Stimulus, Stimulus.id == Trial.stimulus_id)
+        .join(StoredStimulus, StoredStimulus.id == Trial.stimulus_id)
         .where(Participant.id.in_(participant_ids))
         .where(Trial.position >= func.coalesce(Tally.frontier, 0))
-        .where(or_(Stimulus.predicted == basis.key, Stimulus.purpose == "check"))
+        .where(or_(StoredStimulus.predicted == basis.key, StoredStimulus.purpose == "check"))
     )
     return db.session.execute(trials).all()
 
@@ -139,7 +139,9 @@ def _add_scores(scorer: Scorer, task: Task, batch: list[tuple[_Running, bytes]])
 
 @lru_cache(maxsize=512)
 def _scorer(stimulus_id: int, basis: Basis) -> Scorer:
-    found = stored_predictions(db.session.get_one(Stimulus, stimulus_id).points, basis.options)
+    found = stored_predictions(
+        db.session.get_one(StoredStimulus, stimulus_id).stimulus, basis.options
+    )
     in_order = [found[name] for name in basis.models]
     return Scorer([None if isinstance(each, str) else each for each in in_order])
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis.observers import Observers
 from analysis.tasks import task_named
+from grouping.stimulus import as_stimulus
 
 # Takes a method, a path, a token and a body. Returns the reply, or raises ValueError if refused.
 Send = Callable[[str, str, str | None, dict[str, Any] | None], dict[str, Any]]
@@ -27,7 +28,7 @@ def play(
     while index < last:
         page = send("GET", f"/api/participant/trials?start={index}", token, None)
         for trial in page["trials"][: last - index]:
-            (values,) = task.simulate(observers, np.array(trial["dots"], float), coarseness, rng)
+            (values,) = task.simulate(observers, as_stimulus(trial["dots"]), coarseness, rng)
             answer = task.simulated_trial(values, entry | trial, rng)
             send("PUT", f"/api/participant/trials/{index}", token, answer)
             index += 1

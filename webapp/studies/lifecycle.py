@@ -17,12 +17,12 @@ from webapp.storage.models import (
     Membership,
     Participant,
     State,
-    Stimulus,
+    StoredStimulus,
     Study,
     User,
     Version,
 )
-from webapp.storage.models.studies import as_json, as_points
+from webapp.storage.models.studies import as_json
 from webapp.studies import audit
 from webapp.studies.designs import Design, Item, design_of
 from webapp.studies.versions import problems_following, store_stimuli
@@ -100,7 +100,7 @@ def revise(study: Study, definition: Definition, expected_version: str | None = 
     current = study.version
     if study.state == "draft":
         db.session.expunge(current)
-        for table in (Participant, Version, Stimulus, Job):
+        for table in (Participant, Version, StoredStimulus, Job):
             db.session.execute(delete(table).filter_by(study_id=study.id))
         number = cohort = 1
         audit.record(study, "edited the draft")
@@ -206,10 +206,10 @@ def _check_edit(study: Study, definition: Definition, expected_version: str | No
 def _unchanged_dots(study: Study, design: Design, new: Definition) -> dict[str, list[Points]]:
     """By set, so that an edit generates only what it changes."""
     kept = {s.name for s in new.stimuli if s.generator and s in design.definition.stimuli}
-    stored = select(Stimulus.id, Stimulus.coordinates).filter_by(study_id=study.id)
+    stored = select(StoredStimulus.id, StoredStimulus).filter_by(study_id=study.id)
     rows = dict(db.session.execute(stored).all()) if kept else {}
     dots = defaultdict(list)
     for item in design.items.values():
         if item.set in kept and item.id in rows:
-            dots[item.set].append(as_points(rows[item.id]))
+            dots[item.set].append(rows[item.id].stimulus.points)
     return dots

@@ -9,32 +9,34 @@ from sqlalchemy import insert, select
 from webapp.definition import Definition, Problem
 from webapp.definition.patterns import StudyPattern
 from webapp.storage import db
-from webapp.storage.models import Participant, Stimulus, Study, Version
+from webapp.storage.models import Participant, StoredStimulus, Study, Version
 
 
 def store_stimuli(study: Study, patterns: list[StudyPattern], version: int) -> list[int]:
     """Their ids. Unchanged patterns are reused. New dots under an old name become NAME@vVERSION."""
-    named = select(Stimulus.id, Stimulus.purpose, Stimulus.name).filter_by(study_id=study.id)
-    earlier = db.session.execute(named.add_columns(Stimulus.coordinates)).all()
+    named = select(StoredStimulus.id, StoredStimulus.purpose, StoredStimulus.name).filter_by(
+        study_id=study.id
+    )
+    earlier = db.session.scalars(select(StoredStimulus).filter_by(study_id=study.id)).all()
     taken = {(row.purpose, row.name) for row in earlier}
     same = {
-        (row.purpose, name, row.coordinates): row.name
+        (row.purpose, name, row.stimulus.digest): row.name
         for row in earlier
         for name in (row.name, re.sub(r"(@v\d+)+$", "", row.name))
     }
     keys, fresh = [], []
     for pattern in patterns:
-        purpose, coordinates = pattern.purpose, pattern.points.astype("<f8").tobytes()
-        name = same.get((purpose, pattern.name, coordinates))
+        purpose = pattern.purpose
+        name = same.get((purpose, pattern.name, pattern.digest))
         if name is None:
             name = pattern.name
             while (purpose, name) in taken:
                 name += f"@v{version}"
             taken.add((purpose, name))
-            fresh.append({"purpose": purpose, "name": name, "coordinates": coordinates})
+            fresh.append({"purpose": purpose, "name": name, **StoredStimulus.columns(pattern)})
         keys.append((purpose, name))
     if fresh:
-        db.session.connection().execute(insert(Stimulus).values(study_id=study.id), fresh)
+        db.session.connection().execute(insert(StoredStimulus).values(study_id=study.id), fresh)
     ids = {(purpose, name): key for key, purpose, name in db.session.execute(named)}
     return [ids[key] for key in keys]
 

@@ -43,6 +43,6 @@ def _of_generated(settings: str, size: float) -> Pictures:
 
 def _pictures(source: StimulusSet, size: float) -> Pictures:
     return [
-        {"name": each.name, "svg": stimulus_svg(each.points, each.box, size)}
+        {"name": each.name, "svg": stimulus_svg(each, each.box, size)}
         for each in islice(set_patterns(source), _count(source))
     ]

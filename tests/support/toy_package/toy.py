@@ -42,8 +42,8 @@ class Largest(Task):
     def passes_check(self, values, expected):
         return bool(values == largest_group(expected))
 
-    def simulate(self, observers, points, coarseness, rng):
-        return np.array(list(map(largest_group, observers.groupings(points, coarseness, rng))))
+    def simulate(self, observers, stimulus, coarseness, rng):
+        return np.array(list(map(largest_group, observers.groupings(stimulus, coarseness, rng))))
 
 
 def cut_at(points, x):

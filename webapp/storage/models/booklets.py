@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from webapp.storage import Base
 from webapp.storage.models.columns import owned_by
+from webapp.storage.models.studies import StoredDots
 
 
 class KeptDraft(Base):
@@ -23,8 +24,8 @@ class KeptDraft(Base):
     created_at: Mapped[float] = mapped_column(Double)
 
 
-class KeptPattern(Base):
-    """The columns of a draft's `Stimulus`."""
+class KeptPattern(StoredDots, Base):
+    """The columns of a draft's `StoredStimulus`."""
 
     __tablename__ = "kept_patterns"
 
@@ -32,5 +33,3 @@ class KeptPattern(Base):
         ForeignKey("kept_drafts.uid", ondelete="CASCADE"), primary_key=True
     )
     stimulus_id: Mapped[int] = mapped_column(primary_key=True)
-    name: Mapped[str]
-    coordinates: Mapped[bytes]

@@ -1,13 +1,14 @@
 """Studies, with their teams, versions, stimuli and logs."""
 
 import secrets
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from sqlalchemy import JSON, Cast, Double, String, UniqueConstraint, cast, literal
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 from webapp.storage import Base
 from webapp.storage.models.accounts import User
 from webapp.storage.models.columns import NO_REUSE, now, owned_by
@@ -22,8 +23,19 @@ def as_json(text: str) -> Cast[str]:
     return cast(literal(text), String().with_variant(JSON(), "postgresql"))
 
 
-def as_points(coordinates: bytes) -> Points:
-    return np.frombuffer(coordinates, "<f8").reshape(-1, 2).copy()
+class StoredDots:
+    """The columns that hold a `Stimulus`. Its factors belong to each version."""
+
+    name: Mapped[str]
+    coordinates: Mapped[bytes]
+
+    @staticmethod
+    def columns(stimulus: Stimulus) -> dict[str, Any]:
+        return {"coordinates": stimulus.points.astype("<f8").tobytes()}
+
+    @cached_property
+    def stimulus(self) -> Stimulus:
+        return Stimulus(self.name, np.frombuffer(self.coordinates, "<f8").reshape(-1, 2).copy())
 
 
 class Study(Base):
@@ -77,7 +89,7 @@ class Version(Base):
     created_at: Mapped[float] = mapped_column(Double, default=now)
 
 
-class Stimulus(Base):
+class StoredStimulus(StoredDots, Base):
     """A pattern, shared by the versions of a study in which its name and dots are the same."""
 
     __tablename__ = "stimuli"
@@ -86,14 +98,8 @@ class Stimulus(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = owned_by("studies")
     purpose: Mapped[Purpose] = mapped_column(String)
-    name: Mapped[str]
     # The basis (models and options) for which all of its predictions are stored.
     predicted: Mapped[str] = mapped_column(default="")
-    coordinates: Mapped[bytes]
-
-    @property
-    def points(self) -> Points:
-        return as_points(self.coordinates)
 
 
 class Event(Base):
