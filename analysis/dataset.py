@@ -1,7 +1,8 @@
 """A study's judgments in memory: what every analysis takes, wherever the data came from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,11 +54,29 @@ class Pattern(Stimulus):
 
 
 @dataclass(frozen=True, eq=False)
+class TrialLog:
+    """How the trials that count went, and the replies to their questions, column by column.
+
+    The columns are named as in an export's trials.csv and replies.csv. None is an empty cell.
+    """
+
+    trials: Mapping[str, Sequence[Any]]
+    replies: Mapping[str, Sequence[Any]]
+
+    TRIALS = (
+        "participant", "trial", "stimulus", "task", "presentation", "mirrored", "rotation",
+        "duration_ms", "block", "planned_exposure_ms", "scale", "correct",
+    )  # fmt: skip
+    REPLIES = ("participant", "trial", "question", "question_kind", "reply", "correct", "ms")
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Patterns and people, each sorted by name, so that seeded results do not depend on the source.
 
-    `people` holds only those with an answer. `conditions` has one entry per person, or is empty.
-    `simulated` counts the people who are simulated or previews.
+    `people` holds only those with an answer. `conditions` and `versions` have one entry per person,
+    or are empty. `simulated` counts the people who are simulated or previews. Only the report needs
+    the `log`, so that is read when it is asked for.
     """
 
     patterns: list[Pattern]
@@ -66,3 +85,5 @@ class Dataset:
     options: Options = field(default_factory=Options)
     title: str = ""
     simulated: int = 0
+    versions: list[str] = field(default_factory=list)
+    log: Callable[[], TrialLog] | None = None

@@ -1,7 +1,9 @@
 """Which models were left out on which patterns, and why, in words for a reader."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
+import grouping
 from analysis.dataset import Dataset, Predictions
 from analysis.wording import counted, listed
 from grouping.code.limits import check_grid
@@ -62,3 +64,12 @@ def _notice(models: list[str], reasons: dict[str, str], patterns: int, verb: str
         f"{listed(models, 4)} {verb} skipped on {len(reasons):,} of {counted(patterns, 'pattern')}."
         f" For {name}: {reason.rstrip('.')}."
     )
+
+
+def blind_notices(varied: Iterable[str], models: Sequence[str]) -> list[str]:
+    """Says so if dots differ in attributes that some of the models do not see."""
+    seeing = [name for name in models if "attributes" in grouping.model(name).options]
+    if not (differences := sorted(set(varied))) or len(seeing) == len(models):
+        return []
+    others = f"Apart from {listed(seeing)}, the" if seeing else "The"
+    return [f"The dots differ in {listed(differences)}. {others} models see only their positions."]

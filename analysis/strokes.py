@@ -1,5 +1,7 @@
 """Simulated strokes, and signs of a careless hand. A stroke is (k, 3): x, y and ms."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,3 +44,14 @@ def loop_around(
         [path.round(places), start_ms + pauses.cumsum().round()]
     ).tolist()
     return stroke
+
+
+def drawn_trial(
+    points: Points, groups: list[list[int]], radius: float, rng: np.random.Generator
+) -> dict[str, Any]:
+    """The strokes and time with which a simulated person circles these groups."""
+    strokes, ms = [], round(rng.lognormal(7.1, 0.3))
+    for group in groups:
+        strokes.append(loop_around(points[group], 2.2 * radius, ms, rng))
+        ms = round(strokes[-1][-1][2] + rng.lognormal(6, 0.3))
+    return {"strokes": strokes, "duration_ms": ms, "method": "lasso"}

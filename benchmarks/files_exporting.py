@@ -12,9 +12,9 @@ from sqlalchemy import insert
 from benchmarks.files_reading import measured
 from grouping.labels import from_groups
 from webapp.cli.storage import stored_studies
-from webapp.definition.starters import STARTERS
+from webapp.definition.starters import started_from
 from webapp.participation.answers import pack_answer, pack_body
-from webapp.participation.plans import encode_plan, items_shown, make_plan
+from webapp.participation.plans import encode_plan, make_plan
 from webapp.storage import db
 from webapp.storage.models import Participant, Trial
 from webapp.studies.designs import design_of
@@ -38,15 +38,15 @@ def random_trial(dots, rng):
 def fill(data, people, rng):
     """Store finished participants directly, with the predictions that the worker would make."""
     with stored_studies(data, create=True):
-        study = create_study(SLUG, STARTERS["1993"].definition("A large study"))
+        study = create_study(SLUG, started_from("1993", "A large study"))
         db.session.commit()
         design = design_of(study.version)
-        items = items_shown(design, "")
+        items = design.items_of(design.definition)
         catch_up(current_app._get_current_object())
         sizes = sorted({item.dots for item in items})
         pool = {n: [random_trial(n, rng) for _ in range(DISTINCT_ANSWERS)] for n in sizes}
         for number in range(1, people + 1):
-            plan = make_plan(design, items, 0, rng)
+            plan = make_plan(design, "", 0, rng)
             person = Participant(
                 study=study, version=study.version, kind="real", number=number, task="lasso"
             )
@@ -56,7 +56,7 @@ def fill(data, people, rng):
             db.session.flush()
             trials = [
                 pool[step.dots][rng.integers(DISTINCT_ANSWERS)]
-                | {"participant_id": person.id, "position": position}
+                | {"participant_id": person.id, "position": position, "task": "lasso"}
                 | {"stimulus_id": step.stimulus_id, "presentation": step.presentation}
                 for position, step in enumerate(plan)
             ]

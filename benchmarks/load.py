@@ -11,7 +11,7 @@ import numpy as np
 
 from grouping.labels import to_groups
 from tests.support.lab import Lab
-from webapp.definition.starters import STARTERS
+from webapp.definition.starters import starter
 from webapp.settings import Settings
 
 SLUG = "study"
@@ -23,7 +23,7 @@ def ready_lab() -> Iterator[Lab]:
     """An open study whose predictions are stored, as they are before recruiting starts."""
     with tempfile.TemporaryDirectory() as folder, Lab(Settings(Path(folder))) as lab:
         conditions = [{"name": "a"}, {"name": "b"}]
-        lab.study(SLUG, **STARTERS["1993"].settings, conditions=conditions, target=100_000)
+        lab.study(SLUG, **starter("1993").to_dict() | {"conditions": conditions, "target": 100_000})
         lab.catch_up()
         yield lab
 

@@ -13,7 +13,6 @@ from analysis.files.sources import MAX_ROWS, Notify
 from analysis.files.strays import FEWEST_TO_DOUBT, Strays, group_numbers
 from analysis.files.tables import Source, Table, TableFile
 from analysis.tasks import Task, tasks
-from grouping import canonical
 
 Integers = NDArray[np.int32]
 
@@ -73,7 +72,8 @@ class _Keys:
 
 
 def answer_columns(task: Task) -> tuple[str, ...]:
-    return ("dot", task.column) if task.per_dot else (task.column,)
+    """Those that a table must have. Layers beyond the first may be left out."""
+    return ("dot", task.columns[0]) if task.per_dot else (task.column,)
 
 
 def read_answers(source: Source, stimuli: Stimuli, strays: Strays, notify: Notify) -> AnswerFile:
@@ -82,7 +82,7 @@ def read_answers(source: Source, stimuli: Stimuli, strays: Strays, notify: Notif
     file = TableFile(source, *shapes.values(), notify=notify)
     fitting = [task for task, shape in shapes.items() if set(shape) <= set(file.names)]
     task = max(fitting, key=lambda each: len(shapes[each]))
-    table = file.read([*shapes[task], *_OPTIONAL])
+    table = file.read([*shapes[task], *task.columns, *_OPTIONAL])
     file.mention_unused([*table.columns, _FOR_TYPING])
     keys = _Keys(table)
     for code, name in enumerate(keys.shown.values):
@@ -98,25 +98,29 @@ def read_answers(source: Source, stimuli: Stimuli, strays: Strays, notify: Notif
         _check_first_dot(keys, first)
     else:
         _check_whole(keys, first, np.array(widths, np.int32), task)
-    answers = _by_stimulus(keys, task, _values(keys, task, strays), first, widths)
+    layers = [_values(keys, task, column, strays) for column in task.columns]
+    answers = _by_stimulus(keys, task, layers, first, widths)
     conditions = read_conditions(table, keys.people, keys.answer)
     return AnswerFile(table.name, task, keys.people.values, conditions, answers)
 
 
-def _values(keys: _Keys, task: Task, strays: Strays) -> Integers:
+def _values(keys: _Keys, task: Task, column: str, strays: Strays) -> Integers:
     table = keys.table
+    if column not in table:
+        return np.zeros(len(table), np.int32)
     if task.is_grouping:
         return group_numbers(table, keys.answer, strays)
     if not (words := list(task.legend)):
-        return table.integers(task.column, highest=MAX_VALUE)
-    cause = f"is not one of {', '.join(words)}"
-    table.refuse(task.column, lambda text: text.lower() not in words, cause)
-    given = table.names(task.column)
+        return table.integers(column, highest=MAX_VALUE)
+    table.refuse(
+        column, lambda text: text.lower() not in words, f"is not one of {', '.join(words)}"
+    )
+    given = table.names(column)
     return np.array([words.index(each.lower()) for each in given.values], np.int32)[given.codes]
 
 
 def _by_stimulus(
-    keys: _Keys, task: Task, values: Integers, first: int, widths: list[int]
+    keys: _Keys, task: Task, layers: list[Integers], first: int, widths: list[int]
 ) -> dict[str, Answers]:
     """A dot without a row stays 0."""
     leads = keys.order[keys.starts]
@@ -127,9 +131,13 @@ def _by_stimulus(
     answers = {}
     for name, width, count, rows in zip(keys.shown.values, widths, counts, runs, strict=False):
         start = keys.answer[rows[0]]
-        found = np.zeros((count, width), np.int32)
-        found[keys.answer[rows] - start, keys.dot[rows] - first] = values[rows]
-        found = canonical(found) if task.is_grouping else found
+        found = np.zeros((count, width * task.layers), np.int32)
+        for at, values in enumerate(layers):
+            found[keys.answer[rows] - start, keys.dot[rows] + (at * width - first)] = values[rows]
+        try:
+            found = task.tidied(found)
+        except ValueError as error:
+            raise ValueError(f"{keys.table.name}, stimulus {name!r}: {error}") from None
         own = leads[start : start + count]
         answers[name] = Answers(
             found if task.per_dot else found[:, 0],

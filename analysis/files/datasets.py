@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 
 import numpy as np
@@ -14,8 +15,11 @@ from analysis.files.points import ANY_DOTS, DotLimit, Stimuli, read_numbered_sti
 from analysis.files.sources import Notify, Source, Upload, log_notice
 from analysis.files.strays import Strays
 from analysis.files.tables import TableFile, read_table
+from analysis.files.trial_log import read_log
 from analysis.tasks import Task, tasks
 from grouping import Options
+from grouping.attributes import WHITE, as_colour
+from grouping.stimulus import RESERVED_NAMES
 
 NO_OPTIONS = Options()
 _NOT_REAL = ("simulated", "preview")
@@ -69,28 +73,41 @@ def read_package(package: Package, reading: Reading = USUAL) -> Dataset:
     files = [
         read_answers(package.read(path), patterns, reading.strays, reading.notify) for path in paths
     ]
+    replies = package.is_export and package.table("replies")
+    repliers = read_table(replies, ["participant"]).names("participant").values if replies else []
     dataset = replace(
-        _combined(patterns, files), options=package.options, title=package.descriptor.title
+        _combined(patterns, files, repliers),
+        options=package.options,
+        title=package.descriptor.title,
+        log=partial(read_log, package) if package.is_export else None,
     )
     if package.is_export and (described := package.table("patterns")):
-        dataset = _with_sets(dataset, described)
+        dataset = _with_factors(dataset, described)
     listing = package.table("participants")
     return dataset if listing is None else _with_participants(dataset, listing, reading.notify)
 
 
-def _with_sets(dataset: Dataset, described: Upload) -> Dataset:
-    table = read_table(described, ("stimulus", "set"))
-    sets = dict(zip(*(table.names(name).tolist() for name in ("stimulus", "set")), strict=True))
+def _with_factors(dataset: Dataset, described: Upload) -> Dataset:
+    file = TableFile(described, ("stimulus", "set"))
+    factors = [name for name in file.names if name == "set" or name not in ("", *RESERVED_NAMES)]
+    table = file.read(["stimulus", "background", *factors])
+    cells = {name: table.names(name, False).tolist() for name in table.columns}
+    rows = {name: row for row, name in enumerate(cells["stimulus"])}
+
+    def with_own(pattern: Pattern, row: int) -> Pattern:
+        own = {name: cells[name][row] for name in factors if cells[name][row]}
+        background = as_colour(cells["background"][row]) if "background" in cells else WHITE
+        return replace(pattern, factors={**pattern.factors, **own}, background=background)
+
     patterns = [
-        replace(each, factors={"set": sets[each.name]}) if each.name in sets else each
-        for each in dataset.patterns
+        with_own(each, rows[each.name]) if each.name in rows else each for each in dataset.patterns
     ]
     return replace(dataset, patterns=patterns)
 
 
 def _with_participants(dataset: Dataset, listing: Upload, notify: Notify) -> Dataset:
     file = TableFile(listing, ("participant",), notify=notify)
-    table = file.read(("participant", "condition", "kind"))
+    table = file.read(("participant", "condition", "kind", "version"))
     if not listing.is_exported:
         file.mention_unused(table.columns)
     people = table.names("participant")
@@ -101,8 +118,10 @@ def _with_participants(dataset: Dataset, listing: Upload, notify: Notify) -> Dat
         read_conditions(table, people, people.codes),
         table.name,
     )
+    versions = table.names("version", False).tolist() if "version" in table else []
     return replace(
         dataset,
+        versions=_listed(dataset.people, dict(zip(people.tolist(), versions, strict=False))),
         conditions=_listed(dataset.people, conditions),
         simulated=len(unreal.intersection(dataset.people)),
     )
@@ -123,14 +142,16 @@ def _listed(people: list[str], conditions: Mapping[str, str]) -> list[str]:
     return listed if any(listed) else []
 
 
-def _combined(stimuli: Stimuli, tables: Sequence[AnswerFile]) -> Dataset:
+def _combined(
+    stimuli: Stimuli, tables: Sequence[AnswerFile], repliers: Sequence[str] = ()
+) -> Dataset:
     files: dict[Task, AnswerFile] = {}
     conditions: dict[str, str] = {}
     for file in tables:
         if (other := files.setdefault(file.task, file)) is not file:
             raise ValueError(f"{other.name} and {file.name} both hold {file.task.noun}: join them")
         conditions = _agreed(conditions, file.conditions, file.name)
-    people = sorted({name for file in tables for name in file.people})
+    people = sorted({name for file in tables for name in file.people}.union(repliers))
     index = {name: number for number, name in enumerate(people)}
     answers: dict[str, dict[str, Answers]] = {name: {} for name in stimuli.patterns}
     for task in filter(files.__contains__, tasks()):

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from analysis.files.numbers import to_number
 from analysis.files.sources import Limit, Notify, Source
 from analysis.files.tables import Table, TableFile
+from grouping.attributes import ATTRIBUTES
 
 COLUMNS = ("x", "y", "stimulus", "dot")
-ATTRIBUTES = ("colour", "color", "size", "shape", "orientation")
+LOOK_COLUMNS = {name: name for name in ATTRIBUTES} | {"color": "colour"}
 # Each one is held in memory.
-MOST_CHECKED_COLUMNS = 6
+MOST_OTHER_COLUMNS = 24
 
 
 def _named(words: str) -> re.Pattern[str]:
@@ -29,22 +30,16 @@ _DOT = _named("dot|point|id|index|number")
 def read_dots(source: Source, limit: Limit, notify: Notify) -> tuple[Table, str | None]:
     """The table, and the column that names its patterns, if it has one."""
     file = TableFile(source, ("x", "y"), bare=True, limit=limit, notify=notify)
-    others = [name for name in file.names if name and name not in (*COLUMNS, *ATTRIBUTES)]
+    others = [name for name in file.names if name and name not in (*COLUMNS, *LOOK_COLUMNS)]
     naming = next(filter(_PATTERN.fullmatch, sorted(others, key=lambda name: "data" in name)), None)
     naming = "stimulus" if "stimulus" in file.names else naming
-    leading = file.names[: file.names.index("x")]
-    checked = [
-        name
-        for name in others
-        if _names_patterns(name) or _DOT.fullmatch(name) or name in leading
-        if file.names.count(name) == 1 and not _LABEL.fullmatch(name)
-    ]
-    table = file.read([*COLUMNS, *filter(None, [naming]), *checked[:MOST_CHECKED_COLUMNS]])
+    single = [name for name in others if file.names.count(name) == 1]
+    single.sort(key=lambda name: not _may_divide(file, name))
+    table = file.read(
+        [*COLUMNS, *filter(None, [naming]), *LOOK_COLUMNS, *single[:MOST_OTHER_COLUMNS]]
+    )
     if not len(table):
         raise ValueError(f"{table.name} has a header but no dots")
-    for name in (name for name in file.names if name in ATTRIBUTES):
-        notify(f"{file.name}: the column {name!r} is not used, so all dots have the same {name}.")
-    file.mention_unused((*COLUMNS, *ATTRIBUTES, naming))
     if not file.names[-1]:
         notify(f"{file.name} has no header: only its first two columns are used, as x and y.")
     return table, naming
@@ -56,7 +51,7 @@ def refuse_other_patterns(table: Table, naming: str | None, owner: NDArray[np.in
     Of an unknown column, that is assumed if it cuts the rows into runs, and nothing names patterns.
     """
     for name, cells in table.columns.items():
-        if name in (*COLUMNS, naming):
+        if name in (*COLUMNS, *LOOK_COLUMNS, naming) or not _may_divide(table.file, name):
             continue
         first = np.zeros(owner.max() + 1, np.int32)
         first[owner[::-1]] = cells.codes[::-1]
@@ -86,3 +81,9 @@ def refuse_other_numbering(table: Table, owner: NDArray[np.int32], order: NDArra
 
 def _names_patterns(name: str) -> bool:
     return bool(_PATTERN.fullmatch(name) or _PERHAPS_PATTERN.fullmatch(name))
+
+
+def _may_divide(file: TableFile, name: str) -> bool:
+    is_leading = name in file.names[: file.names.index("x")]
+    is_suspect = _names_patterns(name) or _DOT.fullmatch(name) or is_leading
+    return bool(is_suspect and not _LABEL.fullmatch(name))

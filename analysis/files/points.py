@@ -7,11 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.files.cells import Column
-from analysis.files.dot_columns import read_dots, refuse_other_numbering, refuse_other_patterns
+from analysis.files.descriptors import own_attributes, read_attributes, read_factors
+from analysis.files.dot_columns import (
+    COLUMNS,
+    LOOK_COLUMNS,
+    read_dots,
+    refuse_other_numbering,
+    refuse_other_patterns,
+)
 from analysis.files.sources import ANY_TABLE, MIB, Limit, Notify, Source, log_notice, name_of
 from analysis.files.tables import Table
 from grouping.points import Points
-from grouping.stimulus import Stimulus
+from grouping.stimulus import Stimulus, factor_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +55,22 @@ def read_points(source: Source, notify: Notify = log_notice) -> Points:
             f"a second {naming}, {names.values[1]!r}, starts here: give one pattern's dots",
         )
     refuse_other_patterns(table, naming, np.zeros(len(table), np.int32))
+    table.file.mention_unused((*COLUMNS, naming))
     return table.numbers("x", "y")
 
 
 def read_stimuli(
     source: Source, limit: DotLimit = ANY_DOTS, notify: Notify = log_notice
 ) -> dict[str, Points]:
+    """The positions of `read_patterns`."""
+    return {name: each.points for name, each in read_patterns(source, limit, notify).items()}
+
+
+def read_patterns(
+    source: Source, limit: DotLimit = ANY_DOTS, notify: Notify = log_notice
+) -> dict[str, Stimulus]:
     """Patterns by name. A file without a column that names them is one, named after the file."""
-    found = read_numbered_stimuli(source, limit, notify, has_answers=False)
-    return {name: each.points for name, each in found.patterns.items()}
+    return read_numbered_stimuli(source, limit, notify, has_answers=False).patterns
 
 
 def read_numbered_stimuli(
@@ -80,10 +94,18 @@ def read_numbered_stimuli(
         order, first = np.argsort(owners.codes, kind="stable"), 0
         if has_answers:
             refuse_other_numbering(table, owners.codes, order)
-    parts = np.split(points[order], np.cumsum(sizes)[:-1])
-    return Stimuli(
-        {n: Stimulus(n, dots) for n, dots in zip(owners.values, parts, strict=True)}, first
-    )
+    known = (*COLUMNS, *LOOK_COLUMNS, naming)
+    looks, factors = read_attributes(table), read_factors(table, owners.codes, known)
+    table.file.mention_unused((*known, *factors))
+    patterns = {}
+    for at, rows in enumerate(np.split(order, np.cumsum(sizes)[:-1])):
+        patterns[owners.values[at]] = Stimulus(
+            owners.values[at],
+            points[rows],
+            attributes=own_attributes(table, looks, rows),
+            factors={factor_name(name): own[at] for name, own in factors.items() if own[at]},
+        )
+    return Stimuli(patterns, first)
 
 
 def _by_number(

@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial import ConvexHull, KDTree, QhullError
 
+from analysis.pictures.glyphs import painted
+from grouping.attributes import WHITE
 from grouping.labels import canonical, to_groups
 from grouping.points import Points
 from grouping.stimulus import Stimulus
@@ -43,6 +45,24 @@ class Canvas:
         self.drawing.viewbox(0, 0, *self.size.round(1).tolist())
         self.drawing["aria-label"] = title or f"{len(points)} dots"
 
+    @staticmethod
+    def of(stimulus: Stimulus, title: str = "") -> "Canvas":
+        """With the stimulus's background."""
+        canvas = Canvas(stimulus.points, title)
+        if stimulus.background != WHITE:
+            canvas.drawing.add(
+                canvas.drawing.rect(size=canvas.size.round(1).tolist(), fill=stimulus.background)
+            )
+        return canvas
+
+    def add_stimulus(self, stimulus: Stimulus, plain: str = INK) -> None:
+        """The dots as they were shown, or in the colour `plain` if they had no look."""
+        if stimulus.is_plain:
+            self.add_dots(colour=plain)
+        else:
+            for colour, path in painted(stimulus, self.dots, self.radius):
+                self.add_path(path, fill=colour)
+
     def place(self, points: ArrayLike) -> Points:
         """Pattern coordinates to picture coordinates."""
         placed: Points = (np.asarray(points) - self.origin) * self.scale + self.offset
@@ -52,27 +72,30 @@ class Canvas:
         if path:
             self.drawing.add(self.drawing.path(path, **attributes))
 
-    def add_dots(self, which: ArrayLike | None = None, colour: str = INK) -> None:
+    def add_dots(self, which: ArrayLike | None = None, colour: str = INK, size: float = 1) -> None:
         chosen = self.dots if which is None else self.dots[np.asarray(which)]
         self.add_path(
             "".join(f"M{x:.1f} {y:.1f}h0" for x, y in chosen.tolist()),
             stroke=colour,
-            stroke_width=round(2 * self.radius, 1),
+            stroke_width=round(2 * size * self.radius, 1),
             stroke_linecap="round",
         )
 
-    def add_groups(self, labels: ArrayLike) -> None:
-        """A soft shape under each group: its hull, or a skeleton if the hull takes other dots."""
+    def add_groups(self, labels: ArrayLike, level: int = 1) -> None:
+        """A soft shape under each group: its hull, or a skeleton if the hull takes other dots.
+
+        Groups of groups, at a higher `level`, are wider, and grey.
+        """
         for index, members in enumerate(to_groups(labels)):
-            colour = PALETTE[index % len(PALETTE)]
+            colour = PALETTE[index % len(PALETTE)] if level == 1 else MUTED
             self.add_path(
                 self._hull(members) or self._skeleton(members),
                 fill=colour,
                 stroke=colour,
-                stroke_width=round(5.5 * self.radius, 1),
+                stroke_width=round((3 + 2.5 * level) * self.radius, 1),
                 stroke_linecap="round",
                 stroke_linejoin="round",
-                opacity=0.38,
+                opacity=0.38 if level == 1 else 0.25,
             )
 
     def svg(self) -> str:
@@ -106,14 +129,15 @@ def polyline(placed: Points) -> str:
 
 def grouping_picture(stimulus: Stimulus, labels: ArrayLike | None = None, title: str = "") -> str:
     """Dense patterns get coloured dots: shapes under them would be hidden, and slow to draw."""
-    canvas = Canvas(stimulus.points, title)
+    canvas = Canvas.of(stimulus, title)
     if labels is not None and len(stimulus.points) > DENSE_FROM_DOTS:
-        numbered = canonical(labels)
+        numbered, size = canonical(labels), 1 if stimulus.is_plain else 2.2
         canvas.add_dots(numbered == 0, MUTED)
         for index, colour in enumerate(PALETTE):
-            canvas.add_dots((numbered > 0) & ((numbered - 1) % len(PALETTE) == index), colour)
-    else:
-        if labels is not None:
-            canvas.add_groups(labels)
-        canvas.add_dots()
+            canvas.add_dots((numbered > 0) & ((numbered - 1) % len(PALETTE) == index), colour, size)
+        if stimulus.is_plain:
+            return canvas.svg()
+    elif labels is not None:
+        canvas.add_groups(labels)
+    canvas.add_stimulus(stimulus)
     return canvas.svg()

@@ -1,5 +1,7 @@
 """Every analysis of a data set, as one `Report` of text, tables and figures."""
 
+from itertools import count
+
 import numpy as np
 import pandas as pd
 
@@ -15,28 +17,34 @@ from analysis.tasks import tasks
 
 __all__ = ["Report", "Section", "build_report"]
 
+# The sections are known only after the scoring, so they share a fixed part of the progress.
+SECTION_STEPS = 30
+
 
 def build_report(
     dataset: Dataset, predictions: Predictions, seed: int = 0, progress: Progress | None = None
 ) -> Report:
     """The same data, predictions and seed give the same report."""
-    entries = contents(dataset)
     scorings = sum(len(each.answers) for each in dataset.patterns)
-    done = iter(range(1, scorings + len(entries) + 1))
+    done = count(1)
 
-    def advance(*_: int) -> None:
+    def scored(*_: int) -> None:
         if progress:
-            progress(next(done), scorings + len(entries))
+            progress(next(done), scorings + SECTION_STEPS)
 
     by_task = {
-        task: Standings(score_task(task, dataset, predictions, advance), rng)
+        task: Standings(score_task(task, dataset, predictions, scored), rng)
         for task, rng in zip(tasks(), np.random.default_rng(seed).spawn(len(tasks())), strict=True)
     }
     evidence, sections = Evidence(dataset, predictions, seed, by_task), []
+    entries = contents(evidence)
     for entry in entries:
         sections.append(_section(entry, evidence))
-        advance()
-    facts, notices = overview.facts(dataset), overview.notices(evidence)
+        if progress:
+            progress(
+                scorings + SECTION_STEPS * len(sections) // len(entries), scorings + SECTION_STEPS
+            )
+    facts, notices = overview.facts(evidence), overview.notices(evidence)
     return Report(dataset.title, seed, facts, notices, _scores(list(by_task.values())), sections)
 
 

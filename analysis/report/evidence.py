@@ -10,6 +10,9 @@ import pandas as pd
 
 from analysis.consensus import by_frequency, judgment_agreement
 from analysis.dataset import Dataset, Pattern, Predictions
+from analysis.leaderboard import Scored
+from analysis.likeness import by_likeness
+from analysis.observations import Observations, Observer
 from analysis.pairs import Floats, Indices
 from analysis.report.result import Findings, TooLittleDataError
 from analysis.standings import Standings
@@ -17,6 +20,10 @@ from analysis.tasks import LASSO, Score, Task
 from analysis.wording import counted
 from grouping import Prediction
 from grouping.code.variants import VARIANTS
+
+AGREEMENT = Score("agreement", "Agreement with others", "", "")
+SELF_AGREEMENT = Score("self_agreement", "Self-agreement", "", "")
+LIKENESS = Score("likeness", "Grouping by likeness", "", "")
 
 
 class Entry(NamedTuple):
@@ -94,6 +101,27 @@ class Evidence:
         found = [task.measures(each.values) for each in scored.answers]
         columns = [np.concatenate([each[measure] for each in found]) for measure in found[0]]
         return list(found[0]), np.array(columns).reshape(len(columns), len(scored.person)).T
+
+    @cached_property
+    def observations(self) -> list[Observations]:
+        """For each task that was done, and then for each question on the trials."""
+        observer = Observer(self.dataset)
+        done = [each.scored for each in self.tasks.values() if each.scored.patterns]
+        by_task = [observer.of_task(scored, self._behaviour(scored)) for scored in done]
+        return [*by_task, *observer.of_questions()]
+
+    def _behaviour(self, scored: Scored) -> dict[Score, Floats]:
+        names, values = self.measures(scored.task)
+        measures = dict(zip(names, values.T, strict=True))
+        if not scored.task.is_grouping:
+            return measures
+        given = list(zip(scored.patterns, scored.answers, strict=True))
+        likeness = np.concatenate([by_likeness(pattern, each.values) for pattern, each in given])
+        # With the first answer too, each pair would count twice.
+        is_repeat = np.concatenate([each.presentation > 1 for _, each in given])
+        between, within = self.agreement.T
+        agreement = {AGREEMENT: between, SELF_AGREEMENT: np.where(is_repeat, within, np.nan)}
+        return {LIKENESS: likeness} | agreement | measures
 
     @cached_property
     def patterns(self) -> pd.DataFrame:

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
 from analysis.dataset import Pattern
 from analysis.pairs import Floats
+from analysis.pictures.glyphs import outline
 from analysis.report.drawing import LINE, WIDTH, Chart, label
 from grouping.hierarchy import normalised
 
@@ -65,7 +68,9 @@ def _draw(
         placed, drawn = corner + _fitted(pattern, cell), sketch(pattern)
         size = round(float(np.clip(11 * cell[0] / np.sqrt(len(placed)), 1, 4)) * 2) / 2
         for point, colour in zip(placed, drawn.colours, strict=True):
-            dots[colour, size].append(point)
+            dots[colour, size * (1 if pattern.is_plain else 2)].append(point)
+        if not pattern.is_plain:
+            _draw_look(axes, pattern, placed, size / 144, (corner + 0.025, cell - 0.05))
         for first, second, colour, strength in drawn.links:
             lines[colour, strength, size * 0.55 * strength].append(placed[[first, second]])
         frame = corner + 0.025 + (cell - 0.05) * [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]
@@ -77,6 +82,19 @@ def _draw(
         axes.add_artist(PathPatch(path, fill=False, ec=colour, alpha=0.8 * strength, lw=width))
     for (colour, size), points in dots.items():
         axes.plot(*np.transpose(points), "o", color=colour, ms=size, mew=0, clip_on=False)
+
+
+def _draw_look(
+    axes: Axes, pattern: Pattern, placed: Floats, radius: float, frame: tuple[Floats, Floats]
+) -> None:
+    """The background beneath all, and the dots as they were shown above their marks."""
+    axes.add_artist(Rectangle(tuple(frame[0]), *frame[1], fc=pattern.background, zorder=0))
+    looks = (pattern.each(name) for name in ("size", "shape", "orientation"))
+    shapes = [
+        centre + radius * size * outline(shape, orientation)
+        for centre, size, shape, orientation in zip(placed, *looks, strict=True)
+    ]
+    axes.add_collection(PolyCollection(shapes, fc=pattern.each("colour"), lw=0, zorder=3), False)
 
 
 def _fitted(pattern: Pattern, cell: Floats) -> Floats:

@@ -1,15 +1,18 @@
 """What the data are, and what a reader must know before any result."""
 
-from analysis.dataset import Dataset
 from analysis.leaderboard import answered_patterns
+from analysis.predictions import model_names
 from analysis.report.evidence import Evidence
 from analysis.report.formats import span, whole
-from analysis.skips import skip_notices
+from analysis.skips import blind_notices, skip_notices
 from analysis.tasks import tasks
 
 
-def facts(dataset: Dataset) -> dict[str, str]:
-    answered = answered_patterns(dataset)
+def facts(evidence: Evidence) -> dict[str, str]:
+    dataset, observed = evidence.dataset, evidence.observations
+    answered = [
+        dataset.patterns[at] for at in set().union(*(o.rows.pattern.unique() for o in observed))
+    ]
     found = {"People": whole(len(dataset.people)), "Patterns": whole(len(answered))}
     if len(answered) < len(dataset.patterns):
         found["Patterns"] += f" of {len(dataset.patterns):,}"
@@ -18,6 +21,8 @@ def facts(dataset: Dataset) -> dict[str, str]:
     for task in tasks():
         if total := sum(len(each.answers.get(task.name, ())) for each in answered):
             found[task.noun.capitalize()] = whole(total)
+    if replies := sum(len(each.rows) for each in observed if each.task is None):
+        found["Replies"] = whole(replies)
     return found
 
 
@@ -31,4 +36,6 @@ def notices(evidence: Evidence) -> list[str]:
     answered = {
         each.name: evidence.predictions.get(each.name, {}) for each in answered_patterns(dataset)
     }
-    return [simulated] * bool(dataset.simulated) + skip_notices(answered)
+    varied = (name for each in answered_patterns(dataset) for name in each.varied)
+    blind = blind_notices(varied, model_names(evidence.predictions))
+    return [simulated] * bool(dataset.simulated) + skip_notices(answered) + blind

@@ -35,6 +35,14 @@ class Score:
     lower_is_better: bool = False
 
 
+@dataclass(frozen=True)
+class Rules:
+    """What a study asks of an answer, beyond the task's own rules."""
+
+    group_every_dot: bool = False
+    min_groups: int = 0
+
+
 class Task(ABC):
     # In study files and the API; in the designer; and its answers, as a plural noun.
     name: str
@@ -47,6 +55,7 @@ class Task(ABC):
     default_exposure_ms: int | None = None
     # A quicker answer counts towards the flag for haste.
     hasty_ms = 800
+    fewest_dots = 1
 
     # The field of a trial that holds the answer, and its type for msgspec.
     field: str
@@ -56,6 +65,8 @@ class Task(ABC):
     column: str
     descriptions: tuple[str, str]
     per_dot = False
+    # How many values each dot has. They come layer after layer, and have a column each.
+    layers = 1
     # The words that the values 0, 1, ... stand for, with their colours. Else they are numbers.
     legend: ClassVar[Mapping[str, str]] = {}
     # Whether an answer is a grouping, to be compared with the models' candidates.
@@ -70,7 +81,7 @@ class Task(ABC):
     typing: str | None = None
 
     @abstractmethod
-    def values(self, answer: Any, dot_count: int, group_every_dot: bool) -> list[int]:
+    def values(self, answer: Any, dot_count: int, rules: Rules) -> list[int]:
         """Of an answer that has `answer_type`. Raise ValueError if it breaks the task's rules."""
 
     @abstractmethod
@@ -90,6 +101,15 @@ class Task(ABC):
         self, observers: Observers, stimulus: Stimulus, coarseness: Floats, rng: np.random.Generator
     ) -> Values:
         """An answer by each simulated person, who is given as a preference for coarseness."""
+
+    @property
+    def columns(self) -> list[str]:
+        numbered = [f"{self.column}_{layer + 1}" for layer in range(self.layers)]
+        return numbered if self.layers > 1 else [self.column]
+
+    def tidied(self, given: Values) -> Values:
+        """Answers from a table, in the form that `values` gives. Raise ValueError if none is."""
+        return given
 
     @property
     def score_names(self) -> list[str]:
@@ -134,6 +154,10 @@ class Task(ABC):
         commonest: Values = self.by_frequency(given)[0][0]
         return commonest
 
+    def disagreement(self, answers: Answers) -> float:
+        """From 0, where people answer alike, to about 1. It needs two people."""
+        return 1 - float(self.panel(answers)[:, 0].mean())
+
     def measures(self, given: Values) -> dict[Score, Floats]:
         """What people did, for comparing conditions: a number for each answer."""
         return {}
@@ -156,6 +180,6 @@ class Task(ABC):
     def simulated_trial(
         self, values: Values, shown: Mapping[str, Any], rng: np.random.Generator
     ) -> dict[str, Any]:
-        """The trial's body. `shown` has its `dots`, their `radius` and `group_every_dot`."""
+        """The trial's body. `shown` is what the study page is told of the trial and its block."""
         thinking_ms = round(rng.lognormal(7.1, 0.3) * (3 if self.per_dot else 1))
         return {self.field: self.answer(values), "duration_ms": thinking_ms}

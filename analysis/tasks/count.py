@@ -1,13 +1,14 @@
 """Say how many groups there were. An answer is one number."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 
 from analysis.observers import Observers
 from analysis.pairs import Floats
-from analysis.tasks.base import Score, Task, Values
+from analysis.tasks.base import Rules, Score, Task, Values
 from analysis.tasks.lasso import GROUPS
 from analysis.wording import counted
 from grouping import Prediction
@@ -15,6 +16,8 @@ from grouping.labels import Labels
 from grouping.stimulus import Stimulus
 
 MAX_COUNT = 9_999
+# With each such stretch of a masked exposure, simulated people miscount e times less often.
+SIMULATED_GLANCE_MS = 100
 
 INSTRUCTIONS = """\
 Look at the cross. A pattern of dots will appear for a moment.
@@ -70,7 +73,7 @@ class Count(Task):
     sections = "analysis.report.sections.counting:SECTIONS"
     typing = "Under `count`, type the number in each pattern's box."
 
-    def values(self, answer: int, dot_count: int, group_every_dot: bool) -> list[int]:
+    def values(self, answer: int, dot_count: int, rules: Rules) -> list[int]:
         return [answer]
 
     def predicted(self, prediction: Prediction) -> Values:
@@ -96,3 +99,10 @@ class Count(Task):
     ) -> Values:
         counts: Values = observers.groupings(stimulus, coarseness, rng).max(axis=1)
         return counts
+
+    def simulated_trial(
+        self, values: Values, shown: Mapping[str, Any], rng: np.random.Generator
+    ) -> dict[str, Any]:
+        if shown["mask_ms"] and rng.random() < np.exp(-shown["exposure_ms"] / SIMULATED_GLANCE_MS):
+            values = np.abs(values + rng.choice([-1, 1]))
+        return super().simulated_trial(values, shown, rng)

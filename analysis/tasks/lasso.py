@@ -12,11 +12,11 @@ from analysis.observers import Observers
 from analysis.pairs import Floats
 from analysis.panel import panel_scores
 from analysis.scores import Scorer
-from analysis.strokes import loop_around
-from analysis.tasks.base import Score, Task, Values
+from analysis.strokes import drawn_trial
+from analysis.tasks.base import Rules, Score, Task, Values
 from analysis.wording import counted
 from grouping import Prediction
-from grouping.labels import Labels, from_groups, to_groups
+from grouping.labels import Labels, canonical, from_groups, to_groups
 from grouping.stimulus import Stimulus
 
 INSTRUCTIONS = """\
@@ -70,6 +70,7 @@ TEXTS = {
     "help_keys": "With a keyboard: the arrow keys, or Page Up and Page Down, move between dots. Space takes a dot, Escape ends the group, Delete removes it, Ctrl+Z undoes, and Enter goes on.",
     "cue_kept": "Dots that were already in a group stayed there. Circle a whole group to merge it.",
     "cue_tapping": "Tap more dots to add them. Tap an empty spot to end this group.",
+    "cue_min_groups": "Please circle at least {number} groups of two or more dots.",
     "cue_selected": "This group is selected.",
 }  # fmt: skip
 SCORES = (
@@ -97,11 +98,16 @@ class Lasso(Task):
         " the number of its loop, or `-1` if it is in none."
     )
 
-    def values(self, answer: list[list[int]], dot_count: int, group_every_dot: bool) -> list[int]:
+    def values(self, answer: list[list[int]], dot_count: int, rules: Rules) -> list[int]:
         labels = from_groups(answer, dot_count)
-        if group_every_dot and (left := dot_count - sum(map(len, answer))):
+        if rules.group_every_dot and (left := dot_count - sum(map(len, answer))):
             raise ValueError(f"every dot must be circled in this study, but {left} are not")
+        if max(labels) < rules.min_groups:
+            raise ValueError(f"this study asks for at least {counted(rules.min_groups, 'group')}")
         return labels
+
+    def tidied(self, given: Values) -> Values:
+        return canonical(given)
 
     def answer(self, values: Values) -> list[list[int]]:
         return to_groups(values)
@@ -120,6 +126,9 @@ class Lasso(Task):
 
     def consensus(self, given: Values) -> Values:
         return consensus.consensus(given)
+
+    def disagreement(self, answers: Answers) -> float:
+        return 1 - consensus.pattern_agreement(answers)[0]
 
     def measures(self, given: Values) -> dict[Score, Floats]:
         return {GROUPS: given.max(axis=1), STRAYS: (given == 0).mean(axis=1)}
@@ -144,10 +153,9 @@ class Lasso(Task):
         self, values: Values, shown: Mapping[str, Any], rng: np.random.Generator
     ) -> dict[str, Any]:
         points, groups = np.array(shown["dots"], np.float64), self.answer(values)
-        if shown["group_every_dot"]:
+        if len(groups) < shown["min_groups"]:
+            along = np.argsort(points[:, np.ptp(points, axis=0).argmax()])
+            groups = [part.tolist() for part in np.array_split(along, shown["min_groups"])]
+        elif shown["group_every_dot"]:
             groups += [[int(dot)] for dot in np.flatnonzero(values == 0)]
-        strokes, ms = [], round(rng.lognormal(7.1, 0.3))
-        for group in groups:
-            strokes.append(loop_around(points[group], 2.2 * shown["radius"], ms, rng))
-            ms = round(strokes[-1][-1][2] + rng.lognormal(6, 0.3))
-        return {"groups": groups, "strokes": strokes, "duration_ms": ms, "method": "lasso"}
+        return {"groups": groups, **drawn_trial(points, groups, shown["radius"], rng)}

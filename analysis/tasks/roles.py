@@ -8,7 +8,7 @@ from analysis.dataset import Answers
 from analysis.observers import Observers
 from analysis.pairs import Floats, Indices
 from analysis.panel import commonest_of_others
-from analysis.tasks.base import Score, Task, Values
+from analysis.tasks.base import Rules, Score, Task, Values
 from grouping import ROLES, Prediction
 from grouping.labels import Labels
 from grouping.stimulus import Stimulus
@@ -72,7 +72,7 @@ class Roles(Task):
         " `curve` for 3 and `isolated` for 4."
     )
 
-    def values(self, answer: list[str], dot_count: int, group_every_dot: bool) -> list[int]:
+    def values(self, answer: list[str], dot_count: int, rules: Rules) -> list[int]:
         if len(answer) != dot_count:
             raise ValueError(f"this trial needs `roles`, one for each of its {dot_count} dots")
         return [ROLES.index(role) for role in answer]

@@ -58,7 +58,7 @@ def scatter(
         raise ValueError(f"clustering must be from -1 to 1, not {clustering:g}")
     check_room(dot_count, size, min_distance, integer)
     spacing = math.sqrt(size[0] * size[1] / max(dot_count, 1))
-    placed = _Placed(max(min_distance, spacing))
+    placed = Placed(max(min_distance, spacing))
     proposals = _proposals(dot_count, rng, size, clustering, integer)
     rivals = 1 + round(max(-clustering, 0) ** 2 * MAX_RIVALS)
     while len(placed.dots) < dot_count:
@@ -101,7 +101,7 @@ def _proposals(
         yield from (np.floor(pairs) if integer else pairs.round(3)).tolist()
 
 
-class _Placed:
+class Placed:
     """The dots so far, in square cells so that a look-up costs the same at any size."""
 
     def __init__(self, cell: float) -> None:

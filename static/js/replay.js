@@ -1,5 +1,6 @@
 // Shows a trial as its participant saw it, at the pace at which it went.
 import { shape } from "./dom.js";
+import { tint } from "./study/board/stage.js";
 import { config } from "./study/config.js";
 import { pathData } from "./study/geometry.js";
 
@@ -11,6 +12,7 @@ const [button, slider, clock] = ["play", "time", "clock"].map((id) => document.g
 const paths = strokes.map(() => shape("path"));
 const answer = shape("g");
 document.querySelector("#replay .pattern").prepend(...paths, answer);
+tint(document.querySelector(".replay-stage"), stimulus.background);
 const ends = [...strokes.map((stroke) => stroke.at(-1)?.[2] ?? 0), ...actions.map(({ ms }) => ms)];
 const end = Math.ceil(ends.reduce((latest, ms) => Math.max(latest, ms), duration ?? 0));
 let shownActions = -1;

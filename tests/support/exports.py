@@ -2,6 +2,7 @@
 
 import csv
 
+import frictionless
 from click.testing import CliRunner
 
 from webapp.cli import main
@@ -95,3 +96,15 @@ def dashboard_scores(lab, slug):
         lab.catch_up()
         scores = client.get(f"/api/studies/{slug}/scores").json["scores"]
     return {(row.pop("task"), row.pop("model")): row for row in scores}
+
+
+def assert_imports_whole(lab, folder, slug="copy"):
+    """The export is valid, and an import of it exports the same tables again."""
+    assert frictionless.validate(folder / "datapackage.json").flatten(["type", "message"]) == []
+    dotlab(lab, "import", folder, "--slug", slug)
+    again = contents(
+        exported(lab, folder.with_name(f"{folder.name}-again"), "--people=all", slug=slug)
+    )
+    for name, content in contents(folder).items():
+        if name.endswith((".csv", ".jsonl")) or name == "study.json":
+            assert again[name].decode() == content.decode(), name

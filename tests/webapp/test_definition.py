@@ -12,7 +12,7 @@ from tests.support.lab import SMALL_STUDY
 from webapp.definition import Definition, parse_definition
 from webapp.definition.files import read_definition, write_definition
 from webapp.definition.patterns import study_patterns
-from webapp.definition.starters import STARTERS
+from webapp.definition.starters import STARTERS, started_from
 
 CLEAN = """\
 title: Größe
@@ -29,7 +29,7 @@ def read(text):
 
 @pytest.mark.parametrize("starter", STARTERS)
 def test_a_definition_survives_its_file(starter):
-    definition = STARTERS[starter].definition("null")
+    definition = started_from(starter, "null")
     definition = definition.model_copy(update={"consent": "# Yes\n\n- no: 1\n", "description": "~"})
     assert read(write_definition(definition)) == definition
 

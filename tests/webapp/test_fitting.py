@@ -123,7 +123,7 @@ def test_disputed_patterns_are_added_to_every_condition_and_only_once(lab):
     assert [each.name for each in study.stimuli] == ["random", "disputed"]
     assert study.stimuli[1].sizes == [8, 9, 9]
     assert np.max(study.stimuli[1].patterns["disputed-8-1"]) < 80
-    assert [study.in_condition(name).trial_count for name in "ab"] == [7, 7]
+    assert [study.trial_count(name) for name in "ab"] == [7, 7]
 
 
 def test_a_count_study_is_planned_on_its_own_scores(lab):

@@ -20,13 +20,14 @@ def study() -> None:
 @study.command()
 @click.argument("starter", default="lasso")
 def new(starter: str) -> None:
-    """Print a study file to start from: lasso, 1993, count or annotation."""
-    from webapp.definition.files import write_definition
-    from webapp.definition.starters import STARTERS
+    """Print a study file to start from.
 
-    if starter not in STARTERS:
-        raise ValueError(f"choose one of: {', '.join(STARTERS)}")
-    click.echo(write_definition(STARTERS[starter].definition("My study")), nl=False)
+    STARTER is lasso, 1993, count, annotation, reliability, ambiguity, brief, numerosity,
+    similarity, lattice or hierarchy.
+    """
+    from webapp.definition.starters import starter_file
+
+    click.echo(starter_file(starter).read_text("utf-8"), nl=False)
 
 
 @study.command()

@@ -9,12 +9,14 @@ from typing import Any
 
 import yaml
 
-from analysis.files.points import DotLimit, read_stimuli
+from analysis.files.points import DotLimit, read_patterns
 from analysis.files.sources import Source, load
+from webapp.definition.checks import parse_definition
 from webapp.definition.limits import MAX_FILE_BYTES, MAX_SETTINGS, TOO_MANY_SETTINGS, check_bulk
+from webapp.definition.looks import MAX_DOTS, as_given
 from webapp.definition.parts import DefinitionError, Place, Problem
-from webapp.definition.stimuli import MAX_DOTS, MAX_STUDY_DOTS
-from webapp.definition.study import Definition, parse_definition
+from webapp.definition.stimuli import MAX_STUDY_DOTS
+from webapp.definition.study import Definition
 
 MAX_DEPTH = 16
 MAX_VALUES = 4_000_000
@@ -177,8 +179,8 @@ def _load_stimulus_files(data: dict[str, Any], folder: Path | None) -> None:
         try:
             if folder is None:
                 raise ValueError("use `dotlab study apply`, or upload the table in the designer")
-            patterns = read_stimuli(folder / each.pop("file"), limit=DotLimit(room, MAX_DOTS))
+            patterns = read_patterns(folder / each.pop("file"), limit=DotLimit(room, MAX_DOTS))
         except (ValueError, OSError) as error:
             raise DefinitionError([Problem(("stimuli", index, "file"), str(error))]) from None
-        room -= sum(map(len, patterns.values()))
-        each["patterns"] = {name: points.tolist() for name, points in patterns.items()}
+        room -= sum(len(pattern.points) for pattern in patterns.values())
+        each |= as_given(patterns)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from grouping.attributes import ATTRIBUTES
 from webapp.definition.parts import DefinitionError, Problem
 from webapp.definition.stimuli import MAX_PATTERNS, MAX_STUDY_DOTS
 
@@ -25,14 +26,17 @@ def check_bulk(text: bytes) -> None:
 
 def check_size(data: object) -> None:
     """Each value can cost an error, and what an alias repeats costs as much each time."""
-    settings = dots = 0
+    settings, dots = 0, 0.0
     waiting: list[tuple[Any, tuple[Any, ...]]] = [(data, ())]
     while waiting:
         value, place = waiting.pop()
         if not isinstance(value, dict | list | tuple):
             continue
-        if len(place) == 4 and place[::2] == ("stimuli", "patterns"):
-            dots += len(value)
+        is_look = (
+            place[::2][:2] == ("stimuli", "details") and place[-1] in ATTRIBUTES and len(place) == 5
+        )
+        if is_look or (len(place) == 4 and place[::2] == ("stimuli", "patterns")):
+            dots += len(value) / (2 if is_look else 1)  # a dot is two values
             if dots > MAX_STUDY_DOTS:
                 raise DefinitionError([Problem(("stimuli",), TOO_MANY_DOTS)])
             continue

@@ -28,43 +28,11 @@ def _web_address(address: str) -> str:
 
 
 Address = Annotated[Text, Field(max_length=2_000), AfterValidator(_web_address)]
-ExportName = Annotated[
-    str,
-    Field(pattern=r"^[a-z][a-z0-9_]{0,39}$"),
-    remedy("use up to 40 lower-case letters, digits and underscores, starting with a letter"),
-]
 Parameter = Annotated[
     str,
     Field(pattern=r"^[A-Za-z][\w-]{0,39}$"),
     remedy("use up to 40 letters, digits, hyphens and underscores, starting with a letter"),
 ]
-
-
-class Question(Part):
-    name: ExportName
-    """Names the answer in the export: lower-case letters, digits and underscores."""
-    text: Annotated[Text, Field(min_length=1)]
-    """The question that participants read."""
-    kind: Literal["text", "number", "choice"] = "text"
-    """How it is answered."""
-    choices: list[Name] = Field([], max_length=250)
-    """The options of a `choice`."""
-    required: bool = False
-    """Whether participants must answer it."""
-    when: Literal["start", "end"] = "end"
-    """Before the instructions, or after the last trial."""
-    screen_out: list[Name] = Field([], max_length=250)
-    """Choices that end the study for this participant, for a question at the start."""
-
-    @model_validator(mode="after")
-    def _has_its_choices(self) -> Self:
-        if (self.kind == "choice") != bool(self.choices):
-            raise ValueError("list choices for a question of kind choice, and for no other")
-        if not set(self.screen_out) <= set(self.choices):
-            raise ValueError("screen_out may list only this question's choices")
-        if self.screen_out and not (self.when == "start" and self.required):
-            raise ValueError("make a screening question required, and ask it at the start")
-        return self
 
 
 class Device(Part):

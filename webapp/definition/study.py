@@ -1,26 +1,30 @@
-"""The whole definition, and the checks that span its parts."""
+"""The whole definition, and how it looks to one condition and block."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from itertools import chain
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from analysis.tasks import Task, task_named, tasks
-from webapp.definition.explaining import explain, unknown
-from webapp.definition.limits import TOO_MANY_DOTS, check_size
-from webapp.definition.parts import DefinitionError, Name, Part, Problem, Text, remedy, repeated
-from webapp.definition.people import Attention, Device, Question, Recruitment
-from webapp.definition.stimuli import MAX_PATTERNS, MAX_STUDY_DOTS, StimulusSet
-from webapp.definition.texts import TEXTS
+from analysis.tasks import NO_TASK, Rules, Task, task_named, tasks
+from webapp.definition.parts import Name, Part, Text, remedy
+from webapp.definition.people import Attention, Device, Recruitment
+from webapp.definition.procedure import (
+    MAX_TRIALS,
+    Annotation,
+    Block,
+    Condition,
+    Exposure,
+    MaskMs,
+    MinGroups,
+    Order,
+    PracticeTrials,
+    Repeats,
+    TaskName,
+    TrialQuestions,
+)
+from webapp.definition.questions import Question
+from webapp.definition.stimuli import StimulusSet
 
-MAX_TRIALS = 5_000
-MOST_PROBLEMS = 20
-if TYPE_CHECKING:
-    TaskName = str
-else:
-    TaskName = Literal[tuple(task.name for task in tasks())]
-Exposure = Annotated[int, Field(ge=10, le=600_000)]
 GridSide = Annotated[int, Field(ge=2, le=1_000)]
 Language = Annotated[
     str,
@@ -29,60 +33,44 @@ Language = Annotated[
 ]
 
 
-class Condition(Part):
-    name: Name
-    """Its name in results and exports."""
-    stimuli: list[Name] = Field([], max_length=100)
-    """The sets that it shows. All of them, if empty."""
-    task: TaskName | None = None
-    """Replaces the study's task."""
-    group_every_dot: bool | None = None
-    """Replaces the study's setting."""
-    exposure_ms: Exposure | None = None
-    """Replaces the study's exposure."""
-    instructions: Text | None = None
-    """Replaces the study's instructions."""
-
-
-class Repeats(Part):
-    presentations: int = Field(1, ge=1, le=20)
-    """How often each pattern is shown. Every pattern is shown once before any is repeated."""
-    rotate: bool = False
-    """Turn repeats: by quarter turns on a square field, else by a half turn."""
-    mirror: bool = False
-    """Mirror every second presentation."""
-
-
-class Annotation(Part):
-    annotators_per_pattern: int = Field(3, ge=1, le=100)
-    """How many people each pattern is given to."""
-    patterns_per_annotator: int = Field(50, ge=1, le=MAX_TRIALS)
-    """The most that one person is given."""
-
-
 class Definition(Part):
     title: Name
     """Shown to participants and on the dashboard."""
     description: Text = ""
     """For the exported data set."""
     task: TaskName = tasks()[0].name
-    """Lasso the groups, count them, or mark each dot's role."""
+    """What people do with each pattern. With `none`, they only answer its questions."""
     group_every_dot: bool = False
     """For the lasso: a trial ends only when every dot is circled."""
+    min_groups: MinGroups = 0
+    """For the lasso: the fewest groups that an answer may have."""
     exposure_ms: Exposure | None = None
-    """How long the dots stay visible. Unlimited if left out, but 200 for `count`."""
+    """How long the dots stay visible. Unlimited if left out, but 200 for `count`. With a list,
+    it varies from trial to trial."""
+    mask_ms: MaskMs = 0
+    """After a limited exposure, dense random dots cover the field for this long."""
+    trial_questions: TrialQuestions = Field([])
+    """Asked on every trial, after the task."""
+    correct: Name | None = None
+    """For `count`: the factor that holds each pattern's right answer."""
     stimuli: list[StimulusSet] = Field(min_length=1, max_length=100)
     """The sets of patterns."""
     dot_size: float | None = Field(None, ge=0.1, le=10)
     """A dot's diameter, in percent of the field's longer side. By default it suits the densest."""
     conditions: list[Condition] = Field([], max_length=50)
     """Between-participant conditions, filled evenly."""
-    order: Literal["random", "blocked", "fixed", "latin_square"] = "random"
+    blocks: list[Block] = Field([], max_length=20)
+    """Parts that each person does one after another, each with settings of its own."""
+    block_order: Literal["fixed", "random", "counterbalanced"] = "fixed"
+    """`counterbalanced` uses the rows of a balanced Latin square evenly."""
+    order: Order = "random"
     """`blocked` runs one pattern of each set and size before the next of any."""
     repeats: Repeats = Field(default_factory=Repeats)
     """Showing patterns more than once."""
-    practice_trials: int = Field(2, ge=0, le=10)
-    """Trials before the study, which are not stored."""
+    practice_trials: PracticeTrials = 2
+    """Trials before the study, or before each block, which are not stored."""
+    feedback: bool = False
+    """After a practice trial, tell the right answer where there is one."""
     break_every: int | None = Field(None, ge=1, le=MAX_TRIALS)
     """Offer a break after this many trials."""
     target: int | None = Field(None, ge=1, le=1_000_000)
@@ -121,9 +109,9 @@ class Definition(Part):
 
     @property
     def tasks(self) -> list[Task]:
-        """Those that somebody is set."""
-        named = [each.task or self.task for each in self.conditions] or [self.task]
-        return [task_named(name) for name in dict.fromkeys(named)]
+        """Those that somebody is set, and that have answers."""
+        named = dict.fromkeys(each.task for each in self.all_blocks())
+        return [task_named(name) for name in named if name != NO_TASK.name]
 
     @property
     def patience(self) -> float:
@@ -131,24 +119,68 @@ class Definition(Part):
         return 60 * (self.abandon_after_minutes or (7 * 24 * 60 if self.annotation else 30))
 
     @property
-    def trial_count(self) -> int:
-        """For one person who is shown every set: see `in_condition`."""
-        shown = sum(len(each.sizes) for each in self.stimuli)
-        if self.annotation:
-            shown = min(shown, self.annotation.patterns_per_annotator)
-        return shown * self.repeats.presentations + self.attention.checks
+    def angle_factors(self) -> set[str]:
+        """Those that some question draws as lines."""
+        asked = chain(self.trial_questions, *(each.trial_questions or () for each in self.blocks))
+        return {name for question in asked if question.lines for name in question.choices}
 
-    def in_condition(self, name: str) -> "Definition":
-        """The study as the people in one condition take it."""
-        condition = next((each for each in self.conditions if each.name == name), None)
-        changes: dict[str, Any] = {}
-        if condition:
-            changes = condition.model_dump(exclude={"name", "stimuli"}, exclude_none=True)
-            if condition.stimuli:
-                changes["stimuli"] = [s for s in self.stimuli if s.name in condition.stimuli]
+    def blocks_in(self, condition: str) -> dict[str, "Definition"]:
+        """By name, each block that a condition has patterns for, as a study of its own.
+
+        Without blocks there is one, with an empty name.
+        """
+        found = {
+            name: self.in_block(condition, name) for name in [b.name for b in self.blocks] or [""]
+        }
+        return {name: each for name, each in found.items() if each.pattern_count}
+
+    def all_blocks(self) -> list["Definition"]:
+        return [each for name in self.condition_names for each in self.blocks_in(name).values()]
+
+    def in_block(self, condition: str, block: str = "") -> "Definition":
+        changes: dict[str, Any] = {"stimuli": self.stimuli, "blocks": []}
+        parts = [each for each in self.conditions if each.name == condition]
+        for part in parts + [each for each in self.blocks if each.name == block]:
+            shown = [s for s in changes["stimuli"] if not part.stimuli or s.name in part.stimuli]
+            changes |= {name: value for name, value in part if value is not None and name != "name"}
+            changes["stimuli"] = shown
         usual_ms = task_named(changes.get("task", self.task)).default_exposure_ms
         changes.setdefault("exposure_ms", self.exposure_ms or usual_ms)
         return self.model_copy(update=changes)
+
+    def trial_count(self, condition: str) -> int:
+        blocks = self.blocks_in(condition).values()
+        return (
+            sum(b.pattern_count * b.repeats.presentations for b in blocks) + self.attention.checks
+        )
+
+    # The rest are for a single block.
+
+    @property
+    def pattern_count(self) -> int:
+        """For one person."""
+        shown = sum(len(each.sizes) for each in self.stimuli if not each.practice)
+        return min(shown, self.annotation.patterns_per_annotator) if self.annotation else shown
+
+    @property
+    def practice_sets(self) -> list[StimulusSet]:
+        return [each for each in self.stimuli if each.practice]
+
+    @property
+    def exposures(self) -> list[int]:
+        given = self.exposure_ms
+        return given if isinstance(given, list) else [given] if given else []
+
+    @property
+    def task_correct(self) -> str | None:
+        """`correct`, if the task's answer is one number."""
+        task = task_named(self.task)
+        return None if task.per_dot or task is NO_TASK else self.correct
+
+    @property
+    def rules(self) -> Rules:
+        is_grouping = task_named(self.task).is_grouping
+        return Rules(self.group_every_dot, self.min_groups * is_grouping)
 
     def to_dict(self) -> dict[str, Any]:
         """Every value, defaults too, so that a stored study outlives a change of default."""
@@ -157,59 +189,3 @@ class Definition(Part):
     def to_public_dict(self) -> dict[str, Any]:
         """Without completion codes and credit tokens, which would let a reader claim payment."""
         return self.model_dump(mode="json", exclude={"recruitment"})
-
-
-def parse_definition(data: object, any_grid: bool = False) -> Definition:
-    """Check plain data, or raise `DefinitionError` with the place and remedy of each problem.
-
-    CODE is skipped on patterns outside the grid. Only data that already exist need `any_grid`.
-    """
-    definition = validated(data)
-    found = chain(_cross_checks(definition), () if any_grid else _grid_checks(definition))
-    if problems := list(islice(found, MOST_PROBLEMS)):
-        raise DefinitionError(problems)
-    return definition
-
-
-def validated(data: object) -> Definition:
-    """Like `parse_definition`, without the checks that span the parts."""
-    check_size(data)
-    try:
-        return Definition.model_validate(data)
-    except ValidationError as error:
-        found = error.errors(include_url=False, include_input=False)[:MOST_PROBLEMS]
-        raise DefinitionError([explain(each, Definition) for each in found]) from None
-
-
-def _cross_checks(study: Definition) -> Iterator[Problem]:
-    for key in ("stimuli", "conditions", "questionnaire"):
-        for name in repeated(part.name for part in getattr(study, key)):
-            yield Problem((key,), f"the name {name!r} is used twice: rename one")
-    sets = {each.name for each in study.stimuli}
-    for index, condition in enumerate(study.conditions):
-        for name in sorted(set(condition.stimuli) - sets):
-            yield Problem(("conditions", index, "stimuli"), unknown("set", name, sets))
-    for key in sorted(study.texts.keys() - TEXTS.keys()):
-        yield Problem(("texts", key), unknown("text", key, TEXTS))
-    if study.annotation and (study.conditions or study.order == "latin_square"):
-        yield Problem(("annotation",), "an annotation project has no conditions or Latin square")
-    yield from _size_checks(study)
-
-
-def _grid_checks(study: Definition) -> Iterator[Problem]:
-    for each in study.stimuli:
-        if study.grid and not each.lies_within(*study.grid):
-            message = (
-                f"the set {each.name!r} reaches outside this grid: enlarge it, or leave it out"
-            )
-            yield Problem(("grid",), message)
-
-
-def _size_checks(study: Definition) -> Iterator[Problem]:
-    sizes = [size for each in study.stimuli for size in each.sizes]
-    if len(sizes) > MAX_PATTERNS or sum(sizes) > MAX_STUDY_DOTS:
-        yield Problem(("stimuli",), TOO_MANY_DOTS)
-        return
-    if any(study.in_condition(name).trial_count > MAX_TRIALS for name in study.condition_names):
-        advice = "show fewer patterns, or make it an annotation project"
-        yield Problem(("stimuli",), f"one person can do at most {MAX_TRIALS:,} trials: {advice}")

@@ -3,7 +3,7 @@
 Words in braces are filled in. Each task brings its own.
 """
 
-from analysis.tasks import tasks
+from analysis.tasks import settable_tasks
 
 CONSENT = """\
 This study is about how people see patterns of dots. You will look at a series of patterns, and
@@ -48,6 +48,12 @@ _COMMON = {
     "ready_title": "Ready to begin",
     "ready": "That was the practice. The study has {total} patterns.",
     "start": "Start the study",
+    "block_title": "Part {number} of {total}",
+    "block_ready": "That was the practice. This part has {total} patterns.",
+    "start_block": "Start this part",
+    "feedback_title": "The right answer",
+    "feedback_right": "You answered {given}, which is right.",
+    "feedback_other": "You answered {given}. The right answer is {correct}.",
     "resume_title": "Ready to go on?",
     "resume": "The next pattern is shown only briefly. Go on when you are ready.",
     "spoilt": "The last pattern was interrupted. It cannot be shown again, so it is left out.",
@@ -73,6 +79,11 @@ _COMMON = {
     "help_centre": "A loop takes the dots whose centres are inside it.",
     "help_zoom": "To look closer, use + and −, the mouse wheel or two fingers. While Move is on, dragging shifts the pattern instead of drawing.",
     "help_exposure": "The dots appear after a cross, and vanish after {seconds} s. Each showing happens only once.",
+    "help_exposures": "The dots appear after a cross, and vanish after {least} to {most} s. Each showing happens only once.",
+    "help_mask": "A field of many other dots follows them. Please ignore it.",
+    "help_keys_questions": "With a keyboard: type a number or press an option's key, and Enter goes on.",
+    "line_at": "A line at {degrees}°",
+    "cue_answer": "Please answer the question.",
     "cue_cancelled": "The pattern moved, so that loop was not taken. Please draw it again.",
     "cue_left": "Dots still to do: {number}",
     "cue_dot": "Dot {number} of {total}",
@@ -134,7 +145,11 @@ _COMMON = {
     "paper_copy": "Copy {number}",
 }  # fmt: skip
 
-TEXTS = _COMMON | {key: text for task in tasks() for key, text in task.texts.items()}
+TEXTS = _COMMON | {key: text for task in settable_tasks() for key, text in task.texts.items()}
 # The study page gets the others as they are.
-_MARKDOWN = {"consent", "debriefing", *(key for task in tasks() for key in task.instruction_keys)}
+_MARKDOWN = {
+    "consent",
+    "debriefing",
+    *(key for task in settable_tasks() for key in task.instruction_keys),
+}
 PAGE_KEYS = [key for key in TEXTS if key not in _MARKDOWN and not key.startswith("paper_")]

@@ -11,7 +11,7 @@ from grouping.stimulus import Box
 from webapp.definition.texts import TEXTS
 from webapp.exporting.editions import Edition
 from webapp.participation.display import dot_size, stimulus_svg
-from webapp.participation.plans import Step, items_shown, latin_row_count, make_plan
+from webapp.participation.plans import Step, make_plan
 from webapp.participation.wording import render_markdown
 from webapp.refusals import Refusal
 from webapp.studies.designs import Design
@@ -28,13 +28,17 @@ class Leaf:
 class Booklet:
     def __init__(self, edition: Edition, design: Design, condition: str, copy: int) -> None:
         self.edition, self.design, self.condition, self.copy = edition, design, condition, copy
-        self.definition = design.definition.in_condition(condition)
+        self.definition = design.definition.in_block(condition)
+        if design.definition.blocks or self.definition.trial_questions:
+            message = (
+                "A study with blocks, or with questions on each trial, cannot be done on paper."
+            )
+            raise Refusal(422, "no_booklet", message)
         self.task = task_named(self.definition.task)
         if self.task.typing is None:
             raise Refusal(422, "no_booklet", f"“{self.task.label}” cannot be done on paper.")
         self.texts = TEXTS | self.definition.texts
         self.stimuli = edition.stimuli()
-        self._dot_size = dot_size(design.definition)
 
     @property
     def stamp(self) -> list[str]:
@@ -81,16 +85,17 @@ class Booklet:
 
     def steps(self) -> list[tuple[int, Step]]:
         """Numbered from 1. The copy's number seeds the order, which printed copies rely on."""
-        items = items_shown(self.design, self.condition)
-        row = (self.copy - 1) % latin_row_count(len(items))
-        plan = make_plan(self.design, items, row, np.random.default_rng(self.copy))
+        plan = make_plan(
+            self.design, self.condition, self.copy - 1, np.random.default_rng(self.copy)
+        )
         return list(enumerate((step for step in plan if not step.is_check), start=1))
 
     def leaf(self, number: int, step: Step, is_key: bool) -> Leaf:
         stimulus, box = self.stimuli[step.stimulus_id], self.design.items[step.stimulus_id].box
-        svg = stimulus_svg(stimulus, box, self._dot_size, step.rotation, step.mirrored)
+        size = dot_size(self.design.definition, step.dots)
+        svg = stimulus_svg(stimulus, box, size, step)
         if is_key:
-            diameter = max(box[2:]) * self._dot_size / 100
+            diameter = max(box[2:]) * size / 100
             numbers = _dot_numbers(_as_shown(stimulus.points, box, step), diameter)
             svg = svg.replace("</svg>", f"{numbers}</svg>")
         return Leaf(number, stimulus.name, step.presentation, svg)
@@ -103,7 +108,7 @@ def _filled(text: str, gap: str, value: object) -> str:
 
 def _as_shown(points: Points, box: Box, step: Step) -> Points:
     centre = complex(box[0] + box[2] / 2, box[1] + box[3] / 2)
-    offsets = points[:, 0] + 1j * points[:, 1] - centre
+    offsets = step.scale * (points[:, 0] + 1j * points[:, 1] - centre)
     shown = centre + (-offsets.conj() if step.mirrored else offsets) * 1j ** (step.rotation // 90)
     return np.column_stack([shown.real, shown.imag])
 

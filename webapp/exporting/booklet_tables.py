@@ -44,12 +44,16 @@ def write_blank_answers(booklet: Booklet, file: IO[bytes]) -> None:
 
 def write_stimuli(booklet: Booklet, file: IO[bytes]) -> None:
     """The patterns of every condition, so that one table serves all copies of an edition."""
+    looks = sorted({name for each in booklet.stimuli.values() for name in each.attributes})
+    factors = sorted({name for each in booklet.design.items.values() for name in each.factors})
 
     def batches() -> Iterator[list[Any]]:
         for item in booklet.design.items.values():
             if item.purpose == "trial":
                 stimulus = booklet.stimuli[item.id]
                 numbers = (np.arange(item.dots), *stimulus.points.T)
-                yield [pa.repeat(stimulus.name, item.dots), *map(pa.array, numbers)]
+                values = [stimulus.attributes.get(name, [None] * item.dots) for name in looks]
+                values += [[item.factors.get(name)] * item.dots for name in factors]
+                yield [pa.repeat(stimulus.name, item.dots), *map(pa.array, (*numbers, *values))]
 
-    write_batches(file, ["stimulus", "dot", "x", "y"], batches())
+    write_batches(file, ["stimulus", "dot", "x", "y", *looks, *factors], batches())

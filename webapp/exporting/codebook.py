@@ -1,9 +1,10 @@
 """Every exported table and column, with its type and meaning."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from analysis.tasks import Task, tasks
+from analysis.tasks import Task, settable_tasks, tasks
 
 Type = Literal["string", "integer", "number", "boolean", "datetime"]
 
@@ -32,12 +33,15 @@ class Schema:
     def key(self) -> list[str]:
         return self.names[: self.key_length]
 
+    def extended(self, more: Iterable[Field]) -> "Schema":
+        return replace(self, fields=(*self.fields, *more))
+
 
 _PARTICIPANT = Field("participant", "string", "A pseudonym.")
 _STIMULUS = Field("stimulus", "string", "The pattern's name.")
 _DOT = Field("dot", "integer", "The dot's number in its pattern, from 0.")
 _PRESENTATION = Field(
-    "presentation", "integer", "1 when a person first sees a pattern, then 2, ..."
+    "presentation", "integer", "1 when a person first sees a pattern in a task, then 2, ..."
 )
 _ANSWER = (_PARTICIPANT, _STIMULUS, _PRESENTATION)
 
@@ -48,8 +52,18 @@ def _type_of(task: Task) -> Type:
 
 def answers_schema(task: Task) -> Schema:
     keys = (*_ANSWER, _DOT) if task.per_dot else _ANSWER
-    answer = Field(task.column, _type_of(task), task.descriptions[1])
-    return Schema(task.table, task.descriptions[0], len(keys), (*keys, answer))
+    return Schema(task.table, task.descriptions[0], len(keys), (*keys, *answer_fields(task)))
+
+
+def answer_fields(task: Task, prefix: str = "") -> list[Field]:
+    return [Field(prefix + name, _type_of(task), task.descriptions[1]) for name in task.columns]
+
+
+def references_schema(task: Task) -> Schema:
+    keys = (_STIMULUS, _DOT) if task.per_dot else (_STIMULUS,)
+    fields = (*keys, *answer_fields(task), _PARTICIPANT, _PRESENTATION)
+    description = f"The {task.noun} that an editor accepted, each with who gave it."
+    return Schema(f"reference_{task.table}", description, len(keys), fields)
 
 
 # What the browser reports of a trial, under the names that it has in `TrialBody`.
@@ -64,6 +78,7 @@ MEASURES = (
     Field("pixels_per_mm", "number", "CSS pixels per millimetre, if the screen was calibrated."),
     Field("exposure_ms", "number", "How long the dots were really visible, if that was limited."),
     Field("exposure_frames", "integer", "The same, in frames."),
+    Field("mask_ms", "number", "How long a mask really followed them."),
     Field("hidden_ms", "number", "How long the page was in the background."),
     Field("untrusted_events", "integer", "Input events that came from a script."),
     Field("reloads", "integer", "How often the page was loaded again during the trial."),
@@ -88,7 +103,16 @@ STIMULI = Schema("stimuli", "The dots of every pattern.", 2, (
     Field("x", "number", "To the right, in the pattern's own units."),
     Field("y", "number", "Downwards."),
 ))  # fmt: skip
-PATTERNS = Schema("patterns", "Each pattern's set, and the area that was shown.", 1, (
+# These follow where a study has them, as do a column for each factor and the `BACKGROUND`.
+ATTRIBUTES = (
+    Field("colour", "string", "The dot's colour, as #rrggbb. Empty for the usual one."),
+    Field("size", "number", "Its size, as a multiple of the usual one."),
+    Field("shape", "string", "Its shape. Empty for a circle."),
+    Field("orientation", "number", "Degrees by which the shape is turned clockwise."),
+)
+BACKGROUND = Field("background", "string", "The field's colour, as #rrggbb.")
+
+PATTERNS = Schema("patterns", "Each pattern's set and factors, and the area that was shown.", 1, (
     _STIMULUS,
     Field("set", "string", "The set of stimuli that it last belonged to."),
     Field("dots", "integer", "Its number of dots."),
@@ -105,9 +129,9 @@ PARTICIPANTS = Schema("participants", "Everyone who entered, whatever became of 
     Field("exclusion_reason", "string", "Why."),
     Field("included", "boolean", "Whether the other tables hold their answers."),
     Field("condition", "string", "Their between-participant condition."),
-    Field("task", "string", f"{', '.join(task.name for task in tasks())}."),
+    Field("task", "string", "That of their first block."),
     Field("version", "integer", "The version of the study that they took: see study.json."),
-    Field("sequence", "integer", "Their row of the Latin square, from 0; else 0."),
+    Field("sequence", "integer", "Numbers their balanced order of blocks and of trials; else 0."),
     Field("trials_planned", "integer", "The trials that they were given, with attention checks."),
     Field("trials_stored", "integer", "The trials that they did."),
     Field("outcome", "string", "The ending that they were shown."),
@@ -128,9 +152,23 @@ TRIALS = Schema("trials", "How each trial went, attention checks included.", 2, 
     Field("saved_at", "datetime", "When the server stored it (UTC)."),
     *MEASURES,
     Field("is_check", "boolean", "Whether it is an attention check."),
+    Field("task", "string", f"{', '.join(task.name for task in settable_tasks())}."),
+    Field("block", "string", "The block that it was in."),
+    Field("planned_exposure_ms", "integer", "How long the dots were meant to be visible."),
+    Field("scale", "number", "The share of its size at which the pattern was shown."),
+    Field("correct", "string", "The task's right answer, if the study names one."),
 ))  # fmt: skip
 # Exports of release 0.1.0 lack these columns.
-ADDED_LATER = ("reloads", "spoilt", "is_check")
+ADDED_LATER = ("mask_ms", "reloads", "spoilt", *TRIALS.names[TRIALS.names.index("is_check") :])
+
+REPLIES = Schema("replies", "The answers to the questions on each trial.", 3, (
+    *TRIALS.fields[:2],
+    Field("question", "string", "The question's name: its wording is in study.json."),
+    Field("question_kind", "string", "rating, choice or number."),
+    Field("reply", "string", "A number, a rating from 1, or a choice."),
+    Field("correct", "string", "The right answer, if the study names one."),
+    Field("ms", "number", "From when the question could first be answered to the reply."),
+))  # fmt: skip
 QUESTIONNAIRE = Schema("questionnaire", "The answers to the study's questions.", 2, (
     _PARTICIPANT,
     Field("question", "string", "The question's name: its wording is in study.json."),
@@ -157,8 +195,6 @@ AGREEMENT = Schema("agreement", "How well people's groupings of each pattern agr
 CONSENSUS = Schema("consensus", "For each task, the answer that stands best for all.", 2, (
     _STIMULUS,
     _DOT,
-    *(Field(f"consensus_{task.column}", _type_of(task), task.descriptions[1])
-      for task in tasks() if task.per_dot),
 ))  # fmt: skip
 
 STROKES_FILE = "strokes.jsonl"

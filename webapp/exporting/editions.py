@@ -71,11 +71,15 @@ def _keep(study: Study) -> None:
     db.session.add(KeptDraft(number=(last or 0) + 1, **{c: getattr(draft, c) for c in copied}))
     db.session.flush()
     patterns = select(
-        literal(draft.uid), StoredStimulus.id, StoredStimulus.name, StoredStimulus.coordinates
+        literal(draft.uid),
+        StoredStimulus.id,
+        StoredStimulus.name,
+        StoredStimulus.coordinates,
+        StoredStimulus.look,
     )
     db.session.execute(
         insert(KeptPattern).from_select(
-            ["draft_uid", "stimulus_id", "name", "coordinates"],
+            ["draft_uid", "stimulus_id", "name", "coordinates", "look"],
             patterns.where(StoredStimulus.study_id == study.id),
         )
     )

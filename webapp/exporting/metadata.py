@@ -52,7 +52,8 @@ def study_versions(study: Study) -> dict[str, Any]:
         design = design_of(each)
         definition = design.definition.to_public_dict()
         for stimulus_set in definition["stimuli"]:
-            stimulus_set["patterns"] = list(stimulus_set["patterns"])
+            if not stimulus_set["practice"]:  # no table has those
+                stimulus_set |= {"patterns": list(stimulus_set["patterns"]), "details": {}}
         created = datetime.fromtimestamp(each.created_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         shown = [names[key] for key, item in design.items.items() if item.purpose == "trial"]
         described.append(
@@ -90,7 +91,7 @@ def table_schema(schema: Schema) -> dict[str, Any]:
     links = [
         {"fields": target.key, "reference": {"resource": target.name, "fields": target.key}}
         for target in (codebook.PARTICIPANTS, codebook.STIMULI, codebook.PATTERNS)
-        if target != schema and set(target.key) <= set(schema.names)
+        if target.name != schema.name and set(target.key) <= set(schema.names)
         # Trials also name attention checks, which are not among the patterns.
         if (schema, target) != (codebook.TRIALS, codebook.PATTERNS)
     ]
@@ -130,7 +131,9 @@ def codebook_text(about: About, tables: dict[str, Schema]) -> str:
 def _table_text(path: str, schema: Schema) -> Iterator[str]:
     yield f"## {path}"
     yield f"{_literal(schema.description)} One row for each {', '.join(schema.key)}."
-    rows = [f"| `{field.name}` | {field.type} | {field.description} |" for field in schema.fields]
+    rows = [
+        f"| {_column(field.name)} | {field.type} | {field.description} |" for field in schema.fields
+    ]
     yield "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows])
 
 
@@ -139,3 +142,8 @@ def _literal(text: str) -> str:
     return "".join(
         f"\\{each}" if each in "\\`*_[]<>&#!" else each for each in " ".join(text.split())
     )
+
+
+def _column(name: str) -> str:
+    """A factor's name is a user's text."""
+    return f"`{name}`" if name.isidentifier() else _literal(name).replace("|", "\\|")

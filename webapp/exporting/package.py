@@ -12,7 +12,7 @@ from webapp.exporting import codebook, judgments, metadata, people
 from webapp.exporting.destinations import Destination
 from webapp.exporting.scope import Scope
 from webapp.exporting.spool import Spool
-from webapp.exporting.trials import trials_table
+from webapp.exporting.trials import replies_table, trials_table
 from webapp.results.datasets import load_dataset
 from webapp.storage.connections import snapshot
 from webapp.storage.models import Study
@@ -58,16 +58,17 @@ def _stored_tables(
     study: Study, scope: Scope, dataset: Dataset, destination: Destination
 ) -> Iterator[Spool]:
     yield judgments.stimuli_table(dataset)
-    yield judgments.patterns_table(study)
+    yield judgments.patterns_table(study, dataset)
     yield from judgments.answer_tables(dataset)
     yield people.participants_table(study, scope)
     with destination.open(codebook.STROKES_FILE) as strokes:
         yield trials_table(study, scope, strokes)
-    replies = people.questionnaire_table(study, scope)
-    if replies.rows:
-        yield replies
-    else:
-        replies.close()
+    yield from judgments.reference_tables(study, scope)
+    for make in (replies_table, people.questionnaire_table):
+        if (replies := make(study, scope)).rows:
+            yield replies
+        else:
+            replies.close()
 
 
 def _write_table(destination: Destination, table: Spool, form: str) -> str:

@@ -15,6 +15,7 @@ from analysis.scoreboard import Scoreboard
 from analysis.skips import skip_notices
 from analysis.tasks import Task, tasks
 from webapp.exporting import codebook
+from webapp.exporting.judgments import answer_columns
 from webapp.exporting.spool import Spool
 from webapp.results.predictions import dataset_predictions
 
@@ -29,7 +30,12 @@ def result_tables(dataset: Dataset) -> Iterator[Spool]:
         codebook.AGREEMENT, (_agreement(each) for each in answered if each.groupings)
     )
     labelled = (each for each in answered if any(t.name in each.answers for t in _per_dot()))
-    yield Spool(codebook.CONSENSUS, map(_consensus, labelled))
+    # A task with many columns has them only where it was done.
+    shown = [
+        t for t in _per_dot() if t.layers == 1 or any(t.name in each.answers for each in answered)
+    ]
+    fields = [field for task in shown for field in codebook.answer_fields(task, "consensus_")]
+    yield Spool(codebook.CONSENSUS.extended(fields), (_consensus(each, shown) for each in labelled))
 
 
 def _scores(dataset: Dataset) -> Spool:
@@ -70,11 +76,14 @@ def _per_dot() -> list[Task]:
     return [task for task in tasks() if task.per_dot]
 
 
-def _consensus(pattern: Pattern) -> list[Any]:
+def _consensus(pattern: Pattern, shown: list[Task]) -> list[Any]:
     dots = len(pattern.points)
     columns = [pa.repeat(pattern.name, dots), np.arange(dots)]
-    for task in _per_dot():
+    for task in shown:
         answers = pattern.answers.get(task.name)
-        agreed: Any = task.consensus(answers.values) if answers else [None] * dots
-        columns.append(task.answer(agreed) if answers and task.legend else agreed)
+        columns += (
+            answer_columns(task, task.consensus(answers.values)[None])
+            if answers
+            else [[None] * dots] * task.layers
+        )
     return columns

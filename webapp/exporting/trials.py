@@ -6,18 +6,16 @@ from operator import attrgetter
 from typing import IO, Any
 
 import msgspec
-from sqlalchemy import Row, bindparam, select
+from sqlalchemy import select
 
 from analysis.tasks import Task, task_named
 from webapp.exporting import codebook
-from webapp.exporting.people import by_pseudonym
 from webapp.exporting.scope import Scope
 from webapp.exporting.spool import Spool, milliseconds
 from webapp.participation.answers import TrialBody, passes_check, unpack_answers
-from webapp.participation.plans import Step, decode_plan
+from webapp.results.trial_log import courses, stimulus_names
 from webapp.storage import db
-from webapp.storage.models import Participant, StoredStimulus, Study, Trial, Version
-from webapp.studies.designs import design_of
+from webapp.storage.models import Participant, Study, Trial
 
 
 class RawBody(TrialBody):
@@ -36,35 +34,31 @@ def trials_table(study: Study, scope: Scope, strokes: IO[bytes]) -> Spool:
     return Spool.of_rows(codebook.TRIALS, _rows(study, scope, strokes))
 
 
-def _rows(study: Study, scope: Scope, strokes: IO[bytes]) -> Iterator[tuple[Any, ...]]:
-    stimuli = select(StoredStimulus.id, StoredStimulus.name).filter_by(study_id=study.id)
-    names = {key: name for key, name in db.session.execute(stimuli)}  # noqa: C416
-    people = select(Participant.id, Participant.pseudonym, Participant.task, Participant.version_id)
-    plan_of = select(Participant.plan).filter_by(id=bindparam("person"))
-    trials_of = (
-        select(Trial.position, Trial.stimulus_id, Trial.presentation)
-        .add_columns(Trial.saved_at, Trial.answer, Trial.body)
-        .filter_by(participant_id=bindparam("person"))
-        .order_by(Trial.position)
+def replies_table(study: Study, scope: Scope) -> Spool:
+    asked = (
+        select(Trial.id).join(Participant).where(scope.counted(study), Trial.replies.is_not(None))
     )
-    connection = db.session.connection()
-    for person in by_pseudonym(people.where(scope.counted(study))):
-        key, pseudonym, task = person.id, person.pseudonym, task_named(person.task)
-        plan, lines = decode_plan(connection.scalars(plan_of, {"person": key}).one()), []
-        for position, stimulus_id, presentation, saved_at, answer, stored in connection.execute(
-            trials_of, {"person": key}
-        ).all():
-            step = plan[position] if position < len(plan) else Step(stimulus_id, 0)
-            body = _unpacked(stored)
+    everyone = courses(study, scope) if db.session.scalar(asked.limit(1)) else ()
+    return Spool.of_rows(codebook.REPLIES, (row for each in everyone for row in each.replies()))
+
+
+def _rows(study: Study, scope: Scope, strokes: IO[bytes]) -> Iterator[tuple[Any, ...]]:
+    names = stimulus_names(study)
+    for course in courses(study, scope, Trial.saved_at, Trial.answer, Trial.body):
+        lines = []
+        for trial, step in course.trials:
+            position, stimulus_id, presentation, name, _, _, saved_at, answer, stored = trial
+            body, task = _unpacked(stored), task_named(name)
             if body.strokes or body.actions:
-                lines.append(_strokes_line(pseudonym, position, body))
+                lines.append(_strokes_line(course.pseudonym, position, body))
             given = _given(body, answer, task)
+            expected = step.is_check and answer and course.design.items[stimulus_id].expected
             yield (
-                pseudonym,
+                course.pseudonym,
                 position,
                 names[stimulus_id],
                 presentation,
-                _passed(person, stimulus_id, answer) if step.is_check and answer else None,
+                passes_check(answer, task, expected) if expected else None,
                 step.mirrored,
                 step.rotation,
                 None if given is None else _encode(given),
@@ -72,6 +66,8 @@ def _rows(study: Study, scope: Scope, strokes: IO[bytes]) -> Iterator[tuple[Any,
                 milliseconds(saved_at),
                 *_measures(body),
                 step.is_check,
+                name,
+                *course.as_designed(step),
             )
         strokes.write(b"".join(lines))
 
@@ -95,13 +91,8 @@ def _strokes_line(pseudonym: str, position: int, body: RawBody) -> bytes:
     return _encode(line) + b"\n"
 
 
-def _passed(person: Row[Any], stimulus_id: int, answer: bytes) -> bool:
-    design = design_of(db.session.get_one(Version, person.version_id))
-    return passes_check(answer, task_named(person.task), design.items[stimulus_id].expected)
-
-
 def _given(body: RawBody, answer: bytes, task: Task) -> Any:
     """The answer as it was sent, if any. Imported trials have only the stored one."""
-    if (sent := getattr(body, task.field)) is not None or not answer:
+    if (sent := getattr(body, task.field, None)) is not None or not answer:
         return sent
     return task.answer(unpack_answers([answer], task)[0])

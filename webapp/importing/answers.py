@@ -6,8 +6,8 @@ from analysis.dataset import Answers, Dataset
 from analysis.tasks import Task, task_named
 from webapp.participation.answers import pack_answer
 
-# By stimulus and presentation: a packed answer.
-Given = dict[tuple[str, int], bytes]
+# By task, stimulus and presentation: a packed answer.
+Given = dict[tuple[Task, str, int], bytes]
 
 
 class AnswerIndex:
@@ -31,15 +31,12 @@ class AnswerIndex:
         runs = np.split(places[np.argsort(person, kind="stable")], np.cumsum(np.bincount(person)))
         self._places = dict(zip(dataset.people, runs, strict=False))
 
-    def of(self, name: str) -> tuple[Task | None, Given]:
-        tasks, given = set(), {}
+    def of(self, name: str) -> Given:
+        given = {}
         for which, row in self._places[name].tolist() if name in self._places else ():
             stimulus, task, answers = self._lists[which]
-            tasks.add(task)
-            given[stimulus, int(answers.presentation[row])] = pack_answer(answers.values[row])
-        if len(tasks) > 1:
-            raise ValueError(f"participant {name!r} did several tasks: give each its own ID")
-        return next(iter(tasks), None), given
+            given[task, stimulus, int(answers.presentation[row])] = pack_answer(answers.values[row])
+        return given
 
     def stimuli_of(self, name: str) -> set[str]:
         lists = self._places[name][:, 0].tolist() if name in self._places else ()

@@ -5,20 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import repeat
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from analysis.dataset import Dataset
 from analysis.files.packages import MAX_DESCRIPTOR_BYTES, Package
 from analysis.tasks import tasks
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 from webapp.definition import Definition, parse_definition
-from webapp.definition.patterns import StudyPattern, set_patterns, study_patterns
-from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
-from webapp.definition.study import MAX_TRIALS, validated
+from webapp.definition.checks import validated
+from webapp.definition.looks import as_given
+from webapp.definition.patterns import StudyPattern, pattern_names, study_patterns
+from webapp.definition.procedure import MAX_TRIALS
 from webapp.exporting.metadata import STUDY_FILE
 
 MOST_CONDITIONS = 50
@@ -65,11 +64,11 @@ def exported_versions(package: Package | None) -> list[ExportedVersion]:
 
 def outside_version(title: str, dataset: Dataset) -> NewVersion:
     done = (t for t in tasks() if any(t.name in each.answers for each in dataset.patterns))
-    patterns = {each.name: each.points.tolist() for each in dataset.patterns}
+    patterns: dict[str, Stimulus] = {each.name: each for each in dataset.patterns}
     settings: dict[str, Any] = {
         "title": title,
         "task": next(done, tasks()[0]).name,
-        "stimuli": [{"name": ADDED_SET, "patterns": patterns}],
+        "stimuli": [{"name": ADDED_SET, **as_given(patterns)}],
         "practice_trials": 0,
         "grid": dataset.options.grid,
     }
@@ -89,19 +88,19 @@ def restored_versions(
 
     Stimuli that were added to the tables by hand join the last version, and any that showed them.
     """
-    points = {each.name: each.points for each in dataset.patterns}
-    unplaced = set(points)
+    stimuli: dict[str, Stimulus] = {each.name: each for each in dataset.patterns}
+    unplaced = set(stimuli)
     for each in exported:
         is_last = each is exported[-1]
         changes = {"title": title, "grid": dataset.options.grid} if is_last else {}
         try:
             sets = _listed_sets(each.definition)
-            known = _StoredNames(points.keys(), each, seen[each.version])
+            known = _StoredNames(stimuli.keys(), each, seen[each.version])
             members = {name: known.of(own) for name, own in sets.items()}
             placed = {stored for own in members.values() for stored in own.values()}
             unplaced -= placed
             added = (seen[each.version] - placed) | (unplaced if is_last else set())
-            definition, patterns = _with_dots(each.definition | changes, members, added, points)
+            definition, patterns = _with_dots(each.definition | changes, members, added, stimuli)
         except ValueError as error:
             raise ValueError(f"{STUDY_FILE}, version {each.version}: {error}") from None
         cohort = min(max(each.counted_with, 1), each.version)
@@ -114,15 +113,13 @@ def _listed_sets(settings: dict[str, Any]) -> dict[str, list[str]]:
         sets = [
             each | {"patterns": dict.fromkeys(each["patterns"], _STAND_IN)}
             for each in settings["stimuli"]
+            if not each.get("practice")
         ]
-    except (KeyError, TypeError):
+    except (AttributeError, KeyError, TypeError):
         raise ValueError("each set under stimuli must list its patterns by name") from None
-    return {each.name: _own_names(each) for each in validated(settings | {"stimuli": sets}).stimuli}
-
-
-def _own_names(source: StimulusSet) -> list[str]:
-    """Nothing is generated: stand-ins take the place of the dots."""
-    return [each.name for each in set_patterns(source, repeat(np.array(_STAND_IN, float)))]
+    return {
+        each.name: pattern_names(each) for each in validated(settings | {"stimuli": sets}).stimuli
+    }
 
 
 class _StoredNames:
@@ -150,28 +147,24 @@ def _with_dots(
     settings: dict[str, Any],
     members: dict[str, dict[str, str]],
     added: Set[str],
-    points: Mapping[str, Points],
+    stimuli: Mapping[str, Stimulus],
 ) -> tuple[Definition, list[StudyPattern]]:
     """`members` maps, by set, the definition's names to those of the tables."""
-    sets = [each for each in settings["stimuli"] if members.get(each["name"])]
+    sets = [
+        each for each in settings["stimuli"] if members.get(each["name"]) or each.get("practice")
+    ]
     if added:
         name = ADDED_SET + "+" * sum(each.startswith(ADDED_SET) for each in members)
         members = members | {name: {each: each for each in sorted(added)}}
         sets.append({"name": name})
 
-    def dots(name: str) -> dict[str, Any]:
-        return {own: points[stored].tolist() for own, stored in members[name].items()}
+    def filled(source: dict[str, Any]) -> dict[str, Any]:
+        if source.get("practice"):
+            return source
+        own = {} if source.get("generator") else members[source["name"]]
+        return source | as_given({name: stimuli[stored] for name, stored in own.items()})
 
-    filled = [
-        each | {"patterns": {} if each.get("generator") else dots(each["name"])} for each in sets
-    ]
-    definition = validated(settings | {"stimuli": filled})
-
-    def as_shown(source: StimulusSet) -> StimulusSet:
-        """The tables are the record: a generator may give other dots in another release."""
-        patterns = {stored: points[stored] for stored in members[source.name].values()}
-        field = source.field or (DEFAULT_FIELD if source.generator else None)
-        return source.model_copy(update={"generator": None, "patterns": patterns, "field": field})
-
-    shown = definition.model_copy(update={"stimuli": list(map(as_shown, definition.stimuli))})
-    return definition, study_patterns(shown)
+    definition = validated(settings | {"stimuli": list(map(filled, sets))})
+    # The tables are the record: a generator may give other dots in another release.
+    shown = {name: [stimuli[stored] for stored in own.values()] for name, own in members.items()}
+    return definition, study_patterns(definition, shown)

@@ -17,7 +17,8 @@ from analysis.files.points import DotLimit
 from analysis.files.strays import Strays
 from analysis.skips import grid_notices, require_usable_grid
 from webapp.accounts.users import find_user
-from webapp.definition.stimuli import MAX_DOTS, MAX_STUDY_DOTS
+from webapp.definition.looks import MAX_DOTS
+from webapp.definition.stimuli import MAX_STUDY_DOTS
 from webapp.importing.storing import import_study
 from webapp.storage import db
 from webapp.storage.models import Study

@@ -9,33 +9,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-import msgspec
-
 from analysis.dataset import Dataset
 from analysis.files.numbers import is_number, to_number
 from analysis.files.packages import Package
-from analysis.tasks import Task, task_named, tasks
+from analysis.tasks import settable_tasks, task_named
 from analysis.wording import counted
 from webapp.exporting import codebook
 from webapp.exporting.metadata import STUDY_FILE
-from webapp.importing.answers import AnswerIndex, Given
-from webapp.importing.records import Drawing, Drawings, Record, Records, checked_body
-from webapp.participation.answers import answer_values, pack_answer, pack_body
-from webapp.participation.plans import Step, encode_plan
-from webapp.storage.models import ParticipantKind, Purpose, now
-
-MAX_POSITION = 100_000
-# By purpose and name: a stimulus's id and its number of dots.
-Stimuli = dict[tuple[Purpose, str], tuple[int, int]]
-
-
-@dataclass(frozen=True)
-class Target:
-    """A stored version, as far as the rows of its participants depend on it."""
-
-    id: int
-    stimuli: Stimuli
-    numeric_questions: set[str]
+from webapp.importing.answers import AnswerIndex
+from webapp.importing.records import Drawings, Record, Records
+from webapp.importing.trials import Target, Trials
+from webapp.participation.plans import encode_plan
+from webapp.storage.models import ParticipantKind, now
 
 
 @dataclass(frozen=True)
@@ -51,6 +36,7 @@ class People:
         self._listing = Records(package, codebook.PARTICIPANTS)
         self._trials = Records(package, codebook.TRIALS)
         self._replies = Records(package, codebook.QUESTIONNAIRE)
+        self._trial_replies = Records(package, codebook.REPLIES)
         self._version_count = version_count
         self.names = sorted({*dataset.people, *self._listing.people})
 
@@ -77,10 +63,13 @@ class People:
         for number, name in enumerate(self.names, start=_first_number(self.names)):
             facts = self._facts(name)
             version = versions[self._version(facts)]
-            task, given = self._answers.of(name)
-            task = task or task_named(_one_of(facts, "task", tuple(each.name for each in tasks())))
-            trials = _Trials(task, version.stimuli, started)
-            trials.add_recorded(self._trials.of(name), given, drawings.of(name))
+            given, names = self._answers.of(name), tuple(each.name for each in settable_tasks())
+            done = (task.name for task, _, _ in given if not facts.get("task"))
+            task = task_named(next(done, None) or _one_of(facts, "task", names))
+            trials = Trials(task, version, facts.get("condition") or "", started)
+            trials.add_recorded(
+                self._trials.of(name), given, drawings.of(name), self._trial_replies.of(name)
+            )
             trials.add_rest(given)
             replies = self._replies.of(name)
             participant = _participant(facts, trials, started) | {
@@ -109,80 +98,7 @@ def _reply(record: Record, version: Target) -> str | float | None:
     return reply
 
 
-class _Trials:
-    def __init__(self, task: Task, stimuli: Stimuli, started: float) -> None:
-        self.task, self._stimuli, self._started = task, stimuli, started
-        self.rows: list[Record] = []
-        self.steps: dict[int, Step] = {}
-
-    def add_recorded(
-        self, records: list[Record], given: Given, drawings: dict[int, Drawing]
-    ) -> None:
-        """Take the recorded trials' answers out of `given`."""
-        for record in records:
-            position, name, place = record["trial"], record["stimulus"], record["place"]
-            is_check = bool(record["is_check"]) or record["check_passed"] is not None
-            is_scored = not (is_check or record["spoilt"])
-            answer = given.pop((name, record["presentation"]), None) if is_scored else None
-            if is_scored and not answer:
-                continue  # it was taken out of the responses
-            if position is None or position > MAX_POSITION or position in self.steps:
-                raise ValueError(f"{place}: the trial's number is missing, too high or used twice")
-            stimulus = self._stimuli.get(("check" if is_check else "trial", name))
-            if stimulus is None:
-                what = "attention check" if is_check else "stimulus"
-                raise ValueError(f"{place}: this version of the study has no {what} {name!r}")
-            recorded, body = self._body(record, drawings.get(position), stimulus[1])
-            if answer not in (None, recorded):
-                raise ValueError(f"{place}: the answer differs from the responses: delete this row")
-            rotation, mirrored = record["rotation"] or 0, bool(record["mirrored"])
-            step = Step(*stimulus, record["presentation"] or 1, rotation, mirrored, is_check)
-            self._add(position, step, recorded, body, record["saved_at"], record["spoilt"])
-
-    def add_rest(self, given: Given) -> None:
-        in_order = sorted(given, key=lambda key: key[::-1])
-        for position, key in enumerate(in_order, start=max(self.steps, default=-1) + 1):
-            self._add(position, Step(*self._stimuli["trial", key[0]], key[1]), given[key])
-
-    def plan(self) -> list[Step]:
-        return [self.steps.get(at, Step(0, 0)) for at in range(max(self.steps, default=-1) + 1)]
-
-    def _body(self, record: Record, drawing: Drawing | None, dots: int) -> tuple[bytes, bytes]:
-        fields = {field.name: record[field.name] for field in codebook.MEASURES}
-        fields[self.task.field] = msgspec.Raw(record["answer"] or "null")
-        if drawing:
-            fields |= {"strokes": drawing.strokes, "actions": drawing.actions}
-        body = checked_body(fields, record["place"])
-        stored = pack_body(msgspec.json.encode(body))
-        try:
-            return pack_answer(answer_values(body, self.task, dots, False)), stored
-        except ValueError as error:
-            raise ValueError(f"{record['place']}: {error}") from None
-
-    def _add(
-        self,
-        position: int,
-        step: Step,
-        answer: bytes,
-        body: bytes | None = None,
-        saved_at: float | None = None,
-        spoilt: str | None = None,
-    ) -> None:
-        self.steps[position] = step
-        self.rows.append(
-            {
-                "position": position,
-                "stimulus_id": step.stimulus_id,
-                "presentation": step.presentation,
-                "saved_at": saved_at or self._started,
-                "answer": answer,
-                "body": body,
-                "spoilt": spoilt,
-            }
-        )
-
-
-def _participant(facts: Record, trials: _Trials, started: float) -> Record:
+def _participant(facts: Record, trials: Trials, started: float) -> Record:
     status = _one_of(facts, "status", ("completed", "unfinished", "screened_out", "withdrawn"))
     entered_at = facts.get("entered_at") or started
     ended_at = max((row["saved_at"] for row in trials.rows), default=entered_at)

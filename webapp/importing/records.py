@@ -16,7 +16,7 @@ from webapp.exporting.codebook import Field, Schema, Type
 from webapp.participation.answers import Count, TrialBody
 
 Record = dict[str, Any]
-_NAMES = ("participant", "stimulus", "condition")
+_NAMES = ("participant", "stimulus", "condition", "block")
 
 
 class Drawing(msgspec.Struct):

@@ -10,17 +10,30 @@ from sqlalchemy.exc import IntegrityError
 import grouping
 from analysis.dataset import Dataset
 from analysis.files.packages import Package
+from analysis.files.tables import read_table
+from analysis.tasks import tasks
 from webapp.erasure.deletion import remove_abandoned, remove_hidden
+from webapp.exporting.codebook import references_schema
 from webapp.importing.definitions import (
     NewVersion,
     exported_versions,
     outside_version,
     restored_versions,
 )
-from webapp.importing.people import People, Person, Target
+from webapp.importing.people import People, Person
+from webapp.importing.trials import Target
 from webapp.storage import db
 from webapp.storage.gradual import short_transaction
-from webapp.storage.models import Membership, Participant, StoredStimulus, Study, Trial, User, now
+from webapp.storage.models import (
+    Membership,
+    Participant,
+    Reference,
+    StoredStimulus,
+    Study,
+    Trial,
+    User,
+    now,
+)
 from webapp.studies import audit
 from webapp.studies.designs import design_of
 from webapp.studies.lifecycle import HIDDEN, add_version, new_study
@@ -52,6 +65,7 @@ def import_study(
         for batch in _batches(people.rows(targets)):
             with short_transaction():
                 _store(study, batch)
+        _store_references(study, package)
         study.slug, study.state = slug, "closed"
         study.parameters = dict(dataset.options.parameters)
         study.revision += 1
@@ -102,8 +116,10 @@ def _store_version(study: Study, new: NewVersion) -> Target:
         for key, purpose, name in db.session.execute(rows)
         if key in items
     }
-    numeric = {each.name for each in new.definition.questionnaire if each.kind == "number"}
-    return Target(study.version.id, stimuli, numeric)
+    numeric = {
+        each.name for each in new.definition.questionnaire if each.kind in ("number", "rating")
+    }
+    return Target(study.version.id, stimuli, numeric, design_of(study.version))
 
 
 def _batches(people: Iterable[Person]) -> Iterator[list[Person]]:
@@ -132,3 +148,26 @@ def _store(study: Study, people: list[Person]) -> None:
     ]
     if trials:
         connection.execute(insert(Trial), trials)
+
+
+def _store_references(study: Study, package: Package | None) -> None:
+    """Those whose answers came too."""
+    for task in tasks() if package and package.is_export else ():
+        if not (file := package and package.table(references_schema(task).name)):
+            continue
+        table = read_table(file, ("stimulus", "participant", "presentation"))
+        cells = (table.names(name).tolist() for name in ("stimulus", "participant"))
+        chosen = {
+            name: who
+            for name, *who in zip(*cells, table.integers("presentation").tolist(), strict=True)
+        }
+        for name, (person, presentation) in chosen.items():
+            trial = select(Trial.stimulus_id, Trial.id).filter_by(
+                task=task.name, presentation=presentation, spoilt=None
+            )
+            trial = trial.join(Participant).filter_by(study_id=study.id, pseudonym=person)
+            trial = trial.join(StoredStimulus, StoredStimulus.id == Trial.stimulus_id).filter_by(
+                name=name, purpose="trial"
+            )
+            for stimulus_id, trial_id in db.session.execute(trial).all():
+                db.session.merge(Reference(stimulus_id=stimulus_id, trial_id=trial_id))

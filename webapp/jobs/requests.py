@@ -38,6 +38,7 @@ def request_job(
     key = job_key(handler, arguments)
     job = db.session.get(Job, key, populate_existing=True)
     if job and not _is_due(job, stamp):
+        job.wanted_stamp = stamp
         return job
     fresh = {"stamp": stamp, "progress": 0, "touched_at": now()}
     row = upsert(Job).values(key=key, study_id=study_id, handler=handler, arguments=arguments)
@@ -51,6 +52,7 @@ def request_job(
         db.session.execute(entry.values(user_id=_user_id(study_id)).on_conflict_do_nothing())
     job = db.session.get_one(Job, key, populate_existing=True)  # before anything can delete it
     db.session.commit()
+    job.wanted_stamp = stamp
     return job
 
 

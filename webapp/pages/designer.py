@@ -9,15 +9,16 @@ from flask_login import current_user
 from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
 
-from analysis.files.points import DotLimit, read_stimuli
+from analysis.files.points import DotLimit, read_patterns
 from analysis.files.sources import Upload
-from analysis.tasks import tasks
-from grouping.patterns.structured import KINDS
+from analysis.tasks import settable_tasks
+from grouping.stimulus import Stimulus
 from webapp.definition import Definition, DefinitionError, parse_definition
 from webapp.definition.files import read_definition, write_definition
 from webapp.definition.limits import MAX_FILE_BYTES, check_bulk
-from webapp.definition.starters import STARTERS
-from webapp.definition.stimuli import MAX_DOTS, MAX_STUDY_DOTS
+from webapp.definition.looks import MAX_DOTS, as_given
+from webapp.definition.starters import STARTERS, started_from, starter
+from webapp.definition.stimuli import GENERATORS, MAX_STUDY_DOTS
 from webapp.definition.texts import TEXTS
 from webapp.participation.bodies import read_body
 from webapp.storage import db
@@ -27,6 +28,7 @@ from webapp.studies.lifecycle import OutdatedEdit, create_study, edit_problems, 
 from webapp.studies.versions import parts_in_use
 from webapp.web.access import signed_in, study_role
 from webapp.web.forms import change
+from webapp.web.outline import outline
 from webapp.web.security import accepts
 from webapp.web.set_pictures import previews
 
@@ -53,7 +55,7 @@ def new() -> ResponseReturnValue:
     if request.method == "POST":
         with change():
             return redirect(url_for(".edit", slug=_create(_starting_point()).slug))
-    page = render_template("designer/new.html", starters=STARTERS)
+    page = render_template("designer/new.html", starters={name: starter(name) for name in STARTERS})
     return page, 422 if request.method == "POST" else 200
 
 
@@ -68,14 +70,15 @@ def edit(study: Study) -> str:
             for kind in ("questionnaire", "conditions")
         },
         "schema": Definition.model_json_schema(),
-        "generators": {"random": "Random dots, from dispersed to clustered", **KINDS},
+        "generators": GENERATORS,
         "tasks": {
             task.name: {
                 "label": task.label,
                 "ms": task.default_exposure_ms,
                 "groups": task.is_grouping,
+                "is_number": bool(task.scores) and not task.per_dot,
             }
-            for task in tasks()
+            for task in settable_tasks()
         },
         "texts": TEXTS,
         "urls": {
@@ -96,10 +99,9 @@ def check(study: Study) -> dict[str, Any]:
         raise DefinitionError(problems)
     return {
         "patterns": [len(each.sizes) for each in definition.stimuli],
-        "trials": sorted(
-            {definition.in_condition(name).trial_count for name in definition.condition_names}
-        ),
+        "trials": sorted({definition.trial_count(name) for name in definition.condition_names}),
         "previews": previews(definition),
+        "outline": list(outline(definition)),
     }
 
 
@@ -135,18 +137,23 @@ def upload(study: Study) -> dict[str, Any]:
     sent = request.files["earlier"].read() if "earlier" in request.files else b"{}"
     check_bulk(sent)
     earlier = read_body(sent, dict[str, list[Any]])
-    patterns: dict[str, Any] = {}
+    stimuli: dict[str, Stimulus] = {}
     notices: list[str] = []
     for file in request.files.getlist("files"):
-        limit = DotLimit(MAX_STUDY_DOTS - sum(map(len, patterns.values())), MAX_DOTS)
+        limit = DotLimit(
+            MAX_STUDY_DOTS - sum(len(each.points) for each in stimuli.values()), MAX_DOTS
+        )
         try:
-            found = read_stimuli(_upload(file), limit=limit, notify=notices.append)
+            found = read_patterns(_upload(file), limit=limit, notify=notices.append)
         except ValueError as error:
             abort(422, str(error))
-        for name in found.keys() & patterns.keys():
+        for name in found.keys() & stimuli.keys():
             abort(422, f"Two of the files hold a pattern named {name!r}: rename one.")
-        patterns |= {name: points.tolist() for name, points in found.items()}
+        stimuli |= found
+    given = as_given(stimuli)
+    patterns = given["patterns"]
     return {
+        "details": {name: given["details"].get(name) for name in patterns},
         "patterns": _as_text(earlier | patterns),
         "added": len(patterns.keys() - earlier.keys()),
         "kept": len(earlier),
@@ -192,8 +199,7 @@ def _create(definition: Definition) -> Study:
 def _starting_point() -> Definition:
     if file := request.files.get("file"):
         return read_definition(_upload(file))
-    starter = STARTERS.get(request.form.get("starter", ""), STARTERS["lasso"])
-    return starter.definition(request.form.get("title", ""))
+    return started_from(request.form.get("starter", STARTERS[0]), request.form.get("title", ""))
 
 
 def _upload(file: FileStorage) -> Upload:

@@ -77,6 +77,9 @@ def show() -> str:
         stimuli=stimuli,
         stimulus=stimulus,
         start=start,
+        as_shown=stimulus
+        and not stimulus.stimulus.is_plain
+        and grouping_picture(stimulus.stimulus),
         tiles=tiles,
         models=[grouping.model(name) for name in names if name not in VARIANTS],
         model=model,

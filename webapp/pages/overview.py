@@ -12,6 +12,7 @@ from webapp.participation.links import recruiting_link
 from webapp.participation.previews import preview_key
 from webapp.participation.sona import failed_credit_count
 from webapp.results import roster
+from webapp.results.annotation import coverage, references
 from webapp.results.leaderboard import live_scores
 from webapp.storage.models import State, Study
 from webapp.studies.designs import design_of
@@ -19,6 +20,7 @@ from webapp.studies.lifecycle import NEXT_STATES, set_state
 from webapp.web.access import study_role
 from webapp.web.filters import chosen_selection
 from webapp.web.forms import change
+from webapp.web.launching import hindrances
 
 blueprint = Blueprint("overview", __name__, url_prefix="/studies/<slug>")
 
@@ -33,6 +35,9 @@ def show(study: Study) -> str:
         study=study,
         definition=definition,
         link=recruiting_link(study),
+        hindrances=hindrances(study, recruiting_link(study)),
+        coverage=(covered := coverage(study, selection)),
+        references=len(references(study, selection)) if covered else 0,
         next_states=NEXT_STATES[study.state],
         people=people,
         counts=Counter(each.standing for each in people),

@@ -7,6 +7,7 @@ import msgspec
 from flask import Blueprint, Response, request
 from sqlalchemy import select
 
+from webapp.definition.questions import Answer
 from webapp.erasure.withdrawal import withdraw_attempts
 from webapp.participation import arrival, entry, finishing, identity, wording
 from webapp.participation.answers import TrialBody
@@ -15,7 +16,7 @@ from webapp.participation.briefing import briefing
 from webapp.participation.display import describe_step
 from webapp.participation.drafts import save_draft
 from webapp.participation.plans import decode_plan
-from webapp.participation.questionnaire import Answer, save_answers
+from webapp.participation.questionnaire import save_answers
 from webapp.participation.saving import BAD_TOKEN, save_trial
 from webapp.refusals import Refusal
 from webapp.storage import db

@@ -7,14 +7,16 @@ from sqlalchemy import select
 
 from analysis.pictures.canvas import grouping_picture
 from analysis.tasks import task_named
+from webapp.definition.stimuli import as_level
 from webapp.erasure.withdrawal import erase
 from webapp.pages.study_page import task_script
 from webapp.participation import exclusion
-from webapp.participation.answers import unpack_answers, unpack_body
+from webapp.participation.answers import passes_check, unpack_answers, unpack_body
 from webapp.participation.display import describe_step
 from webapp.participation.identity import all_attempts
 from webapp.participation.plans import Step, decode_plan
 from webapp.participation.status import STATUSES
+from webapp.results.quality import has_scribble
 from webapp.results.roster import Entry, roster
 from webapp.storage import db
 from webapp.storage.models import Participant, StoredStimulus, Study, Trial
@@ -61,6 +63,7 @@ def show(study: Study, participant_id: int) -> str:
     ids = select(Trial.id).filter_by(participant_id=participant.id).order_by(Trial.position)
     page = paged(db.session.scalars(ids).all(), gallery_size(participant.version))
     trials = select(Trial, StoredStimulus).join(StoredStimulus).where(Trial.id.in_(page.rows))
+    rows = db.session.execute(trials.order_by(Trial.position)).all()
     redactor = Redactor(study.id)
     return render_template(
         "participants/show.html",
@@ -69,13 +72,13 @@ def show(study: Study, participant_id: int) -> str:
             name: redactor.reply(reply, participant.recruiter_id)
             for name, reply in participant.answers.items()
         },
-        task=task_named(participant.task),
+        tasks=[task_named(name) for name in dict.fromkeys(trial.task for trial, _ in rows)],
         attempts=all_attempts(participant),
         entry=roster(study, Participant.id == participant.id)[0],
         page=page,
         tiles=[
-            (trial, stimulus, _picture(participant, trial, stimulus))
-            for trial, stimulus in db.session.execute(trials.order_by(Trial.position))
+            (trial, stimulus, _picture(trial, stimulus), _marks(participant, trial, stimulus))
+            for trial, stimulus in rows
         ],
     )
 
@@ -100,14 +103,14 @@ def replay(study: Study, participant_id: int, position: int) -> str:
         stimulus=stimulus,
         step=step,
         body=body,
-        task=task_named(participant.task),
-        script=task_script(task_named(participant.task)),
+        task=task_named(trial.task),
+        script=task_script(task_named(trial.task)),
         replayed={
             "stimulus": msgspec.json.decode(describe_step(design, step)),
             **msgspec.to_builtins({"strokes": body.strokes, "actions": body.actions}),
             "duration": body.duration_ms,
         },
-        picture=_picture(participant, trial, stimulus),
+        picture=_picture(trial, stimulus),
         positions=db.session.scalars(own.with_only_columns(Trial.position)).all(),
     )
 
@@ -153,8 +156,21 @@ def _find(study: Study, participant_id: int) -> Participant:
     return participant
 
 
-def _picture(participant: Participant, trial: Trial, stimulus: StoredStimulus) -> str:
+def _picture(trial: Trial, row: StoredStimulus) -> str:
+    if not trial.answer:
+        return grouping_picture(row.stimulus)
+    task = task_named(trial.task)
+    return task.picture(row.stimulus, unpack_answers([trial.answer], task)[0])
+
+
+def _marks(participant: Participant, trial: Trial, row: StoredStimulus) -> dict[str, str]:
+    """What to say under a trial's picture, with each badge's tone."""
+    body, task = unpack_body(trial.body), task_named(trial.task)
+    marks = {f"{name}: {as_level(reply.value)}": "neutral" for name, reply in body.replies.items()}
     if trial.spoilt:
-        return grouping_picture(stimulus.stimulus)
-    task = task_named(participant.task)
-    return task.picture(stimulus.stimulus, unpack_answers([trial.answer], task)[0])
+        return {"spoilt": "warning"}
+    if row.purpose == "check":
+        expected = design_of(participant.version).items[row.id].expected
+        passed = passes_check(trial.answer, task, expected)
+        return {"check passed": "completed"} if passed else {"check failed": "warning"}
+    return marks | ({"scribbled": "warning"} if has_scribble(body) else {})

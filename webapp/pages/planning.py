@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 import grouping
 from analysis.pictures.canvas import grouping_picture
+from analysis.tasks import LASSO, Task
 from grouping.patterns.structured import KINDS
 from grouping.stimulus import as_stimulus
 from webapp.definition.explaining import plain_message
@@ -38,7 +39,7 @@ def show(study: Study) -> str:
             job = _job(study)
         except ValueError as error:
             problem = str(error)
-    scores = [score for task in design_of(study.version).definition.tasks for score in task.scores]
+    scores = [score for task in _tasks(study) for score in task.scores]
     form = {**Search().model_dump(), "score": scores[0].name, **_asked()}
     return render_template(
         "planning/show.html",
@@ -77,7 +78,7 @@ def _asked() -> dict[str, Any]:
 
 def _job(study: Study) -> Job:
     try:
-        usual = design_of(study.version).definition.tasks[0].scores[0].name
+        usual = _tasks(study)[0].scores[0].name
         return searches.search_job(study, Search.model_validate({"score": usual, **_asked()}))
     except ValidationError as error:
         first = error.errors()[0]
@@ -88,3 +89,7 @@ def _job(study: Study) -> Job:
 
 def _pictures(pattern: dict[str, Any]) -> list[str]:
     return [grouping_picture(as_stimulus(pattern["points"]), each) for each in pattern["examples"]]
+
+
+def _tasks(study: Study) -> list[Task]:
+    return design_of(study.version).definition.tasks or [LASSO]

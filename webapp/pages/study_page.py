@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, render_template, request, send_file, url_for
 from sqlalchemy import select
 
-from analysis.tasks import Task, tasks
+from analysis.tasks import Task, settable_tasks, tasks
 from webapp.definition import Definition
 from webapp.pages.participant_api import ENTRY_RATE
 from webapp.participation import wording
@@ -49,7 +49,9 @@ def show(slug: str) -> tuple[str, int]:
     config = {
         "api": f"{request.script_root}/api",
         "slug": slug,
-        "tasks": {task.name: task_script(task) for task in tasks()},
+        "tasks": {task.name: task_script(task) for task in settable_tasks()},
+        "likelyTasks": [each.task or definition.task for each in definition.blocks]
+        or [definition.task],
         # A draft's previews, or a deleted study's answers, must not be resumed in its successor.
         "scope": f"{slug} {study.version.uid if preview else study.created_at}",
         "preview": preview,

@@ -12,7 +12,8 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.tasks import Task, tasks
+from analysis.tasks import NO_TASK, Rules, Task, tasks
+from webapp.definition.questions import TrialQuestion
 from webapp.participation.bodies import Amount, Line
 
 MAX_STROKES = 10_000
@@ -40,6 +41,13 @@ class Action(msgspec.Struct, gc=False):
     joins: Count | msgspec.UnsetType = msgspec.UNSET
 
 
+class Reply(msgspec.Struct, gc=False, omit_defaults=True):
+    """To one of the trial's questions, `ms` after it could first be answered."""
+
+    value: Number | Line
+    ms: Amount | None = None
+
+
 _Answers: Any = msgspec.defstruct(
     "_Answers", [(task.field, task.answer_type | None, None) for task in tasks()], gc=False
 )
@@ -50,6 +58,7 @@ class TrialBody(_Answers, gc=False, omit_defaults=True):  # type: ignore[misc, c
 
     strokes: Annotated[list[Stroke], msgspec.Meta(max_length=MAX_STROKES)] = []  # noqa: RUF012
     actions: list[Action] = []  # noqa: RUF012
+    replies: Annotated[dict[Line, Reply], msgspec.Meta(max_length=20)] = {}  # noqa: RUF012
     duration_ms: Amount | None = None
     undos: Count | None = None
     method: Literal["lasso", "tap", "keyboard", "mixed", "none"] | None = None
@@ -60,22 +69,44 @@ class TrialBody(_Answers, gc=False, omit_defaults=True):  # type: ignore[misc, c
     pixels_per_mm: Amount | None = None
     exposure_ms: Amount | None = None
     exposure_frames: Count | None = None
+    mask_ms: Amount | None = None
     hidden_ms: Amount | None = None
     untrusted_events: Count | None = None
     reloads: Count | None = None
     spoilt: Spoilt | None = None
 
 
+decode_replies = msgspec.json.Decoder(dict[str, Reply]).decode
 _decode_body = msgspec.json.Decoder(TrialBody).decode
 
 
-def answer_values(body: TrialBody, task: Task, dot_count: int, group_every_dot: bool) -> list[int]:
+def answer_values(body: TrialBody, task: Task, dot_count: int, rules: Rules) -> list[int]:
     """Raise ValueError where the body breaks the task's rules. A spoilt trial has no values."""
-    if body.spoilt:
+    if body.spoilt or task is NO_TASK:
         return []
     if (answer := getattr(body, task.field)) is None:
         raise ValueError(f"this trial needs `{task.field}`")
-    return task.values(answer, dot_count, group_every_dot)
+    return task.values(answer, dot_count, rules)
+
+
+def check_replies(body: TrialBody, questions: Sequence[TrialQuestion]) -> None:
+    """Raise ValueError unless each is answered, and no other. A spoilt trial may lack some."""
+    asked = {question.name: question for question in questions}
+    for name, reply in body.replies.items():
+        if fault := asked[name].fault(reply.value) if name in asked else "belongs to no question":
+            raise ValueError(f"the reply to {name!r} {fault}")
+    for name in () if body.spoilt else asked.keys() - body.replies.keys():
+        raise ValueError(f"this trial needs a reply to {name!r}")
+
+
+def body_columns(body: TrialBody) -> dict[str, Any]:
+    """The columns of `Trial` that come from its body."""
+    return {
+        "body": pack_body(msgspec.json.encode(body)),
+        "spoilt": body.spoilt,
+        "duration_ms": body.duration_ms,
+        "replies": msgspec.json.encode(body.replies) if body.replies else None,
+    }
 
 
 def pack_answer(values: ArrayLike) -> bytes:

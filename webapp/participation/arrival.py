@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from webapp.definition.people import Outcome
 from webapp.participation import identity
+from webapp.participation.assignment import FULL, is_full
 from webapp.participation.endings import Farewell, farewell, without_code
-from webapp.participation.entry import place_for
+from webapp.participation.entry import require_open
 from webapp.participation.finishing import missing_trials, recruitment_of
 from webapp.refusals import Refusal
 from webapp.storage import db
@@ -36,7 +35,9 @@ def standing(study: Study, visitor: identity.Visitor) -> Standing:
     try:
         participant = identity.continued(study, visitor, attempts)
         if participant is None:
-            place_for(study, identity.kind_of(study, visitor), attempts, np.random.default_rng())
+            require_open(study, kind := identity.kind_of(study, visitor))
+            if is_full(study, kind, [each for each in attempts if not each.replaced]):
+                raise Refusal(*FULL)
         elif _is_cut_off(participant):
             raise Refusal(403, "closed_midway", "The study was closed before they finished.")
     except Refusal as refusal:

@@ -1,17 +1,25 @@
 """Which condition, order and patterns the next participant gets. Entry locks the study first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sqlalchemy import ColumnElement, and_, func, select
 
-from webapp.participation.plans import decode_plan, items_shown, latin_row_count
+from webapp.participation.plans import decode_plan, sequence_counts
 from webapp.participation.status import status
 from webapp.refusals import Refusal
 from webapp.storage import db
-from webapp.storage.models import Participant, ParticipantKind, Study, Trial, Version
+from webapp.storage.models import (
+    Participant,
+    ParticipantKind,
+    StoredStimulus,
+    Study,
+    Trial,
+    Version,
+)
 from webapp.studies.designs import Item, design_of
 
 FULL = (403, "study_full", "This study has all the participants that it needs.")
@@ -21,7 +29,7 @@ FULL = (403, "study_full", "This study has all the participants that it needs.")
 class Place:
     condition: str
     sequence: int
-    items: list[Item]
+    share: list[Item] | None
 
 
 def next_place(
@@ -34,36 +42,58 @@ def next_place(
 
     `earlier` are the same person's finished shares of a pool.
     """
-    design = design_of(study.version)
-    definition = design.definition
-    if kind != "preview" and _has_its_target(study, kind):
-        raise Refusal(*FULL)
-    latin = definition.order == "latin_square"
-    held = _held_places(study, kind) if definition.conditions or latin else []
-    by_condition: Counter[str] = Counter()
-    for name, _, count in held:
-        by_condition[name] += count
-
-    names = definition.condition_names
-    condition = names[_least([by_condition[name] for name in names], rng)]
-    items = items_shown(design, condition)
-    if definition.annotation:
-        seen = {step.stimulus_id for each in earlier for step in decode_plan(each.plan)}
-        items = _least_covered(study, kind, [item for item in items if item.id not in seen], rng)
-    sequence = 0
-    if latin:
-        rows = {row: count for name, row, count in held if name == condition}
-        sequence = _least([rows.get(row, 0) for row in range(latin_row_count(len(items)))], rng)
-    return Place(condition, sequence, items)
+    design, share = design_of(study.version), _room(study, kind, rng, earlier)
+    definition, names = design.definition, design.definition.condition_names
+    orders = {name: sequence_counts(design, name) for name in names}
+    held = _held_places(study, kind) if definition.conditions or orders[""] != (1, 1) else []
+    condition = names[_least(((name, count) for name, _, count in held), names, rng)]
+    (block_rows, trial_rows), own = (
+        orders[condition],
+        [(s, n) for c, s, n in held if c == condition],
+    )
+    block_row = _least(((s % block_rows, n) for s, n in own), range(block_rows), rng)
+    alike = ((s // block_rows, n) for s, n in own if s % block_rows == block_row)
+    return Place(condition, _least(alike, range(trial_rows), rng) * block_rows + block_row, share)
 
 
-def is_full(study: Study) -> bool:
-    """Whether a real newcomer would find no place."""
+def is_full(
+    study: Study, kind: ParticipantKind = "real", earlier: Sequence[Participant] = ()
+) -> bool:
+    """Whether a newcomer would find no place."""
     try:
-        next_place(study, "real", np.random.default_rng())
+        _room(study, kind, np.random.default_rng(0), earlier)
     except Refusal:
         return True
     return False
+
+
+def _room(
+    study: Study, kind: ParticipantKind, rng: np.random.Generator, earlier: Sequence[Participant]
+) -> list[Item] | None:
+    """Refuses if there is none. In an annotation project it is a share of the pool."""
+    design = design_of(study.version)
+    if kind != "preview" and _has_its_target(study, kind):
+        raise Refusal(*FULL)
+    if not design.definition.annotation:
+        return None
+    seen = {step.stimulus_id for each in earlier for step in decode_plan(each.plan)}
+    pool = [item for item in design.items_of(design.definition) if item.id not in seen]
+    return _least_covered(study, kind, pool, rng)
+
+
+def annotators_wanted(study: Study) -> dict[int, int]:
+    """For each pattern of an annotation project's pool."""
+    design = design_of(study.version)
+    assert design.definition.annotation is not None
+    usual = design.definition.annotation.annotators_per_pattern
+    more = select(StoredStimulus.id, StoredStimulus.extra_annotators).filter_by(study_id=study.id)
+    extra = dict(db.session.execute(more.where(StoredStimulus.extra_annotators > 0)).all())
+    return {item.id: usual + extra.get(item.id, 0) for item in design.items_of(design.definition)}
+
+
+def handed_out(study: Study, kind: ParticipantKind) -> Counter[int]:
+    """By pattern: its answers, and the annotators at work who are still to give one."""
+    return _cover(study, kind, _holds_place())
 
 
 def in_sample(study: Study) -> ColumnElement[bool]:
@@ -92,7 +122,14 @@ def _holds_place() -> ColumnElement[bool]:
     return status().in_(("active", "completed"))
 
 
-def _least(counts: list[int], rng: np.random.Generator) -> int:
+def _least(
+    held: Iterable[tuple[Any, int]], options: Sequence[Any], rng: np.random.Generator
+) -> int:
+    """The place in `options` of one that the fewest people hold."""
+    totals: Counter[Any] = Counter()
+    for option, count in held:
+        totals[option] += count
+    counts = [totals[option] for option in options]
     return int(rng.choice(np.flatnonzero(np.equal(counts, min(counts)))))
 
 
@@ -119,11 +156,11 @@ def _least_covered(
     """Patterns that others are still to do are given out only if those people do not close it."""
     annotation = design_of(study.version).definition.annotation
     assert annotation is not None
-    cover = _cover(study, kind, _holds_place())
-    wanted = [item for item in pool if cover[item.id] < annotation.annotators_per_pattern]
+    cover, needed = handed_out(study, kind), annotators_wanted(study)
+    wanted = [item for item in pool if cover[item.id] < needed[item.id]]
     if not wanted:
         certain = _cover(study, kind, _closes(study))
-        wanted = [item for item in pool if certain[item.id] < annotation.annotators_per_pattern]
+        wanted = [item for item in pool if certain[item.id] < needed[item.id]]
     if not wanted:
         raise Refusal(*FULL)
     ranked = np.argsort(rng.random(len(wanted)) + np.array([cover[item.id] for item in wanted]))

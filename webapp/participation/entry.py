@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from webapp.accounts.users import digest
 from webapp.participation import identity, wording
-from webapp.participation.assignment import Place, next_place
+from webapp.participation.assignment import next_place
 from webapp.participation.bodies import Amount, Line
 from webapp.participation.links import link_parameters
 from webapp.participation.plans import encode_plan, make_plan
@@ -58,15 +58,11 @@ def enter(study: Study, body: EntryBody) -> tuple[Participant, str | None]:
     return participant, secret if identity.owns([*attempts, participant], secret) else None
 
 
-def place_for(
-    study: Study, kind: ParticipantKind, attempts: list[Participant], rng: np.random.Generator
-) -> Place:
-    """The place that a newcomer would get now, or the refusal."""
+def require_open(study: Study, kind: ParticipantKind) -> None:
     if kind != "preview" and study.state == "closed":
         raise Refusal(*CLOSED)
     if kind != "preview" and study.state != "open":
         raise Refusal(403, "study_not_open", "This study is not taking participants just now.")
-    return next_place(study, kind, rng, [each for each in attempts if not each.replaced])
 
 
 def _resume(participant: Participant, body: EntryBody) -> None:
@@ -83,11 +79,12 @@ def _admit(study: Study, body: EntryBody, attempts: list[Participant], secret: s
     definition = design.definition
     if recruiter_id is None and kind == "real" and definition.recruitment.service != "anonymous":
         raise Refusal(*identity.BROKEN_LINK)
-    place = place_for(study, kind, attempts, rng)
+    require_open(study, kind)
+    place = next_place(study, kind, rng, [each for each in attempts if not each.replaced])
     if body.consent_digest not in (None, wording.consent_digest(definition)):
         raise Refusal(409, "consent_changed", "The consent text has changed. Show the new one.")
-    plan = make_plan(design, place.items, place.sequence, rng)
-    settings = definition.in_condition(place.condition)
+    plan = make_plan(design, place.condition, place.sequence, rng, place.share)
+    settings = design.settings(place.condition, plan[0].block)
     last = select(func.max(Participant.number)).filter_by(study_id=study.id, kind=kind)
     number = (db.session.scalar(last) or 0) + 1
     participant = Participant(
@@ -100,7 +97,6 @@ def _admit(study: Study, body: EntryBody, attempts: list[Participant], secret: s
         condition=place.condition,
         sequence=place.sequence,
         task=settings.task,
-        group_every_dot=settings.group_every_dot,
         trial_count=len(plan),
         owes_answers=kind != "simulated" and any(q.required for q in settings.questionnaire),
         patience=settings.patience,

@@ -64,11 +64,11 @@ def _require_everything(participant: Participant) -> None:
 def _failed_attention(participant: Participant) -> bool:
     design = design_of(participant.version)
     checks = {item.id: item.expected for item in design.items.values() if item.purpose == "check"}
-    answers = select(Trial.stimulus_id, Trial.answer).filter_by(spoilt=None)
+    answers = select(Trial.stimulus_id, Trial.answer, Trial.task).filter_by(spoilt=None)
     answers = answers.filter_by(participant_id=participant.id)
     failures = sum(
-        not passes_check(answer, task_named(participant.task), checks[stimulus_id])
-        for stimulus_id, answer in db.session.execute(answers)
+        not passes_check(answer, task_named(task), checks[stimulus_id])
+        for stimulus_id, answer, task in db.session.execute(answers)
         if stimulus_id in checks
     )
     return failures > design.definition.attention.allowed_failures

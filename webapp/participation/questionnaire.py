@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 
-from webapp.definition.people import Question
+from webapp.definition.questions import Answer, Question
 from webapp.participation.saving import BAD_TOKEN
 from webapp.refusals import Refusal
 from webapp.storage import db
 from webapp.storage.models import Participant
 from webapp.studies.designs import design_of
 from webapp.studies.lifecycle import lock
-
-Answer = str | float | None
-MAX_ANSWER_LENGTH = 5_000
 
 
 def unanswered(participant: Participant) -> list[Question]:
@@ -48,10 +45,4 @@ def _fault(question: Question | None, answer: Answer) -> str | None:
         return "belongs to no question"
     if answer is None or (isinstance(answer, str) and not answer.strip()):
         return "is required" if question.required else None
-    if question.kind == "number":
-        return "must be a number" if isinstance(answer, str) else None
-    if question.kind == "choice":
-        return None if answer in question.choices else "must be one of its choices"
-    if not isinstance(answer, str) or len(answer) > MAX_ANSWER_LENGTH or "\0" in answer:
-        return f"must be a text of up to {MAX_ANSWER_LENGTH:,} characters"
-    return None
+    return question.fault(answer)

@@ -13,7 +13,7 @@ from webapp.participation.answers import unpack_answers
 from webapp.results.predictions import basis_of
 from webapp.results.selection import Selection
 from webapp.storage import db
-from webapp.storage.models import Participant, StoredStimulus, Study, Trial
+from webapp.storage.models import Participant, StoredStimulus, Study, Trial, Version
 from webapp.studies.designs import design_of, latest_items
 
 
@@ -36,7 +36,9 @@ def load_dataset(study: Study, selection: Selection, only: StoredStimulus | None
     wanted = select(StoredStimulus).filter_by(study_id=study.id, purpose="trial")
     stimuli = [only] if only else sorted(db.session.scalars(wanted), key=lambda each: each.name)
     counted = _counted_people(study, selection)
-    trials = select(Trial.stimulus_id, Trial.participant_id, Trial.presentation, Trial.answer)
+    trials = select(
+        Trial.stimulus_id, Trial.participant_id, Trial.presentation, Trial.answer, Trial.task
+    )
     trials = trials.filter_by(spoilt=None)
     if only:
         trials = trials.filter_by(stimulus_id=only.id)
@@ -44,13 +46,13 @@ def load_dataset(study: Study, selection: Selection, only: StoredStimulus | None
         trials = trials.join(Participant).where(selection.listed(study))
 
     known = {stimulus.id for stimulus in stimuli}
-    places = {person.id: (place, person.task) for place, person in enumerate(counted)}
+    places = {person.id: place for place, person in enumerate(counted)}
     found: dict[tuple[int, str], _Gathered] = defaultdict(_Gathered)
     answered = np.zeros(len(counted), bool)
     rows = db.session.connection().execute(trials.execution_options(yield_per=5_000))
-    for stimulus_id, person_id, presentation, answer in rows:
+    for stimulus_id, person_id, presentation, answer, task in rows:
         if stimulus_id in known and person_id in places:
-            place, task = places[person_id]
+            place = places[person_id]
             gathered, answered[place] = found[stimulus_id, task], True
             gathered.answers += answer
             gathered.people.append(place)
@@ -65,7 +67,7 @@ def load_dataset(study: Study, selection: Selection, only: StoredStimulus | None
             for task in tasks()
             if (stimulus.id, task.name) in found
         }
-        factors = {"set": items[stimulus.id].set} if stimulus.id in items else {}
+        factors = {"set": item.set, **item.factors} if (item := items.get(stimulus.id)) else {}
         return Pattern.of(stimulus.stimulus, answers, factors)
 
     conditions = [person.condition for person in people]
@@ -77,10 +79,16 @@ def load_dataset(study: Study, selection: Selection, only: StoredStimulus | None
         options=basis_of(study).options,
         title=study.title,
         simulated=sum(person.kind != "real" for person in people),
+        versions=[str(person.number) for person in people],
     )
 
 
 def _counted_people(study: Study, selection: Selection) -> list[Row[*tuple[Any, ...]]]:
-    columns = Participant.id, Participant.pseudonym, Participant.task, Participant.condition
-    people = select(*columns, Participant.kind).where(selection.counted(study))
+    columns = Participant.id, Participant.pseudonym, Version.number, Participant.condition
+    people = (
+        select(*columns, Participant.kind)
+        .select_from(Participant)
+        .join(Version)
+        .where(selection.counted(study))
+    )
     return sorted(db.session.connection().execute(people), key=lambda person: person.pseudonym)

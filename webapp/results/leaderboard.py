@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from analysis.panel import PANEL
 from analysis.scoreboard import Scoreboard
+from analysis.skips import blind_notices
 from analysis.tasks import tasks
 from webapp.results.predictions import basis_of
 from webapp.results.reports import panel_job
@@ -16,11 +17,12 @@ from webapp.results.skips import skipped_models
 from webapp.results.tallies import unpack_sums
 from webapp.storage import db
 from webapp.storage.models import Participant, Study, Tally
+from webapp.studies.designs import design_of
 
 
 @dataclass(frozen=True)
 class LiveScores:
-    """A board for each task that has answers, and a notice for each model that was `skipped`."""
+    """A board for each task that has answers, and notices of what models `skipped`."""
 
     boards: list[Scoreboard]
     skipped: list[str]
@@ -29,15 +31,18 @@ class LiveScores:
 
 def live_scores(study: Study, selection: Selection) -> LiveScores:
     basis, stored = basis_of(study), defaultdict(list)
-    tallies = select(Participant.task, Tally.sums).join(Tally).where(Tally.basis == basis.key)
+    tallies = select(Tally.tasks, Tally.sums).join(Participant).where(Tally.basis == basis.key)
     for name, sums in db.session.connection().execute(tallies.where(selection.counted(study))):
         stored[name].append(sums)
     job = panel_job(study, selection) if stored else None
     panels, boards = (job and job.result) or {}, []
+    parts = [unpack_sums(sums, done, basis) for done, sums in stored.items()]
     for task in tasks():
-        totals = unpack_sums(stored[task.name], task, basis).sum(axis=0)
-        if totals[:, -1].any():
+        totals = np.sum([part[task] for part in parts if task in part], axis=0)
+        if totals.any():
             totals = np.vstack([totals, panels.get(task.name, 0 * totals[0])])
             judgments = totals[:, -1].astype(np.intp)
             boards.append(Scoreboard(task, [*basis.models, PANEL], totals[:, :-1], judgments))
-    return LiveScores(boards, skipped_models(study, boards), job.result_at if job else None)
+    varied = (name for item in design_of(study.version).items.values() for name in item.varied)
+    notices = skipped_models(study, boards) + blind_notices(varied, basis.models)
+    return LiveScores(boards, notices, job.result_at if job else None)

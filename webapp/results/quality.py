@@ -4,7 +4,7 @@ Flags exclude nobody. Tapping and keyboard use draw no strokes, and raise none.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,8 +30,16 @@ class Flag:
     explanation: str
 
 
+def has_scribble(body: TrialBody) -> bool:
+    return any(map(is_scribble, _strokes(body)))
+
+
+def _strokes(body: TrialBody) -> list[NDArray[np.float64]]:
+    return [np.array(stroke) for stroke in body.strokes if len(stroke) >= FEWEST_POINTS]
+
+
 def trial_signals(body: TrialBody, answer: NDArray[np.int32], task: Task) -> Counter[str]:
-    strokes = [np.array(stroke) for stroke in body.strokes if len(stroke) >= FEWEST_POINTS]
+    strokes = _strokes(body)
     undrawn = bool(answer.any()) and not body.strokes and body.method == "lasso"
     mechanical = bool(strokes) and all(map(is_mechanical, strokes))
     given = Counter(task.signals(answer))
@@ -49,7 +57,7 @@ def repeat_signals(participant_id: int, task: Task) -> dict[str, float]:
     """How well a person's first two groupings of each pattern agree."""
     shown = defaultdict(list)
     trials = select(Trial.stimulus_id, Trial.answer).filter_by(participant_id=participant_id)
-    trials = trials.filter_by(spoilt=None).order_by(Trial.position)
+    trials = trials.filter_by(spoilt=None, task=task.name).order_by(Trial.position)
     for stimulus_id, answer in db.session.execute(trials):
         shown[stimulus_id].append(answer)
     pairs = [unpack_answers(answers[:2], task) for answers in shown.values() if len(answers) > 1]
@@ -57,9 +65,9 @@ def repeat_signals(participant_id: int, task: Task) -> dict[str, float]:
     return {"repeats": len(pairs), "repeat_ari": total}
 
 
-def flags(signals: Mapping[str, float], task: Task) -> list[Flag]:
+def flags(signals: Mapping[str, float], tasks: Sequence[Task]) -> list[Flag]:
     count = defaultdict(float, signals)
-    return [*_check_flags(count), *_habit_flags(count, task), *_repeat_flags(count)]
+    return [*_check_flags(count), *_habit_flags(count, tasks), *_repeat_flags(count)]
 
 
 def _check_flags(count: Mapping[str, float]) -> Iterator[Flag]:
@@ -71,11 +79,12 @@ def _check_flags(count: Mapping[str, float]) -> Iterator[Flag]:
         yield Flag("spoilt showings", explanation)
 
 
-def _habit_flags(count: Mapping[str, float], task: Task) -> Iterator[Flag]:
+def _habit_flags(count: Mapping[str, float], tasks: Sequence[Task]) -> Iterator[Flag]:
     trials = count["trials"]
+    limits = " or ".join(sorted({str(task.hasty_ms) for task in tasks}))
     scripted = "Input looked machine-made (assistive software can too)"
     for signal, share, name, what in (
-        ("hasty", 1 / 3, "haste", f"Answered within {task.hasty_ms} ms"),
+        ("hasty", 1 / 3, "haste", f"Answered within {limits} ms"),
         ("scribbled", 1 / 5, "scribbles", "Drew a stroke far longer than a loop"),
         ("scripted", 1 / 2, "scripted strokes", scripted),
         ("empty", 3 / 4, "empty answers", "Told no dots apart"),
@@ -84,8 +93,8 @@ def _habit_flags(count: Mapping[str, float], task: Task) -> Iterator[Flag]:
         if enough and count[signal] > share * trials:
             yield Flag(name, f"{what} in {count[signal]:.0f} of {trials:.0f} trials.")
     kinds = [name for name in count if name.startswith("same ")]
-    if len(kinds) == 1 and trials >= FEWEST_SAME and not count["empty"]:
-        yield Flag("one answer", f"Gave the same answer in all {trials:.0f} trials.")
+    if len(kinds) == 1 and count[kinds[0]] >= FEWEST_SAME and not count["empty"]:
+        yield Flag("one answer", f"Gave the same answer in all {count[kinds[0]]:.0f} trials.")
 
 
 def _repeat_flags(count: Mapping[str, float]) -> Iterator[Flag]:

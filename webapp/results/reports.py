@@ -1,7 +1,8 @@
 """The results that need all judgments together, refreshed by jobs while somebody is looking."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
+from math import isnan
 from typing import Any
 
 from analysis.dataset import Dataset, Pattern
@@ -11,6 +12,7 @@ from webapp.jobs.queue import Lane
 from webapp.results.datasets import load_dataset
 from webapp.results.predictions import basis_of, dataset_predictions
 from webapp.results.selection import Selection
+from webapp.results.trial_log import load_log
 from webapp.storage import db
 from webapp.storage.connections import snapshot
 from webapp.storage.models import Job, Study
@@ -24,7 +26,7 @@ def panel_job(study: Study, selection: Selection) -> Job:
 
 
 def commonest_job(study: Study, selection: Selection) -> Job:
-    """Its result has each pattern's number of answers and the commonest, by name."""
+    """Its result has each pattern's number of answers, the commonest, and their disagreement."""
     return _request("find_commonest", study, selection, NORMAL)
 
 
@@ -52,7 +54,10 @@ def find_commonest(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
 def build_report(study_id: int, selection: dict[str, str]) -> Any:
     from analysis import report  # matplotlib is slow to load, and only workers need it
 
-    dataset = _dataset(study_id, selection)
+    with snapshot():
+        study, chosen = db.session.get_one(Study, study_id), Selection(**selection)
+        dataset, log = load_dataset(study, chosen), load_log(study, chosen)
+    dataset = replace(dataset, log=lambda: log)
     return report.build_report(dataset, dataset_predictions(dataset)).to_json()
 
 
@@ -74,4 +79,6 @@ def _commonest(pattern: Pattern) -> dict[str, Any]:
     distinct, counts = task.by_frequency(given)
     shown = distinct[0] if counts[0] > 1 or task.is_grouping else task.consensus(given)
     share = float((given == shown).reshape(len(given), -1).all(axis=1).mean())
-    return {"task": task.name, "answers": len(given), "values": shown.tolist(), "share": share}
+    found = {"task": task.name, "answers": len(given), "values": shown.tolist(), "share": share}
+    disagreement = task.disagreement(pattern.answers[task.name])
+    return found | ({} if isnan(disagreement) else {"disagreement": disagreement})

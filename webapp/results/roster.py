@@ -24,7 +24,7 @@ class Entry:
     id: int
     pseudonym: str
     kind: str
-    task: str
+    tasks: str | None
     condition: str
     status: str
     trials: int
@@ -37,7 +37,8 @@ class Entry:
 
     @property
     def flags(self) -> list[Flag]:
-        return flags(self.signals, task_named(self.task)) if self.signals else []
+        done = [task_named(name) for name in (self.tasks or "").split()]
+        return flags(self.signals, done) if self.signals else []
 
     @property
     def needs_a_look(self) -> bool:
@@ -52,7 +53,7 @@ class Entry:
 def roster(study: Study, which: ColumnElement[bool]) -> list[Entry]:
     """Newest first."""
     people: Any = (
-        select(Participant.id, Participant.pseudonym, Participant.kind, Participant.task)
+        select(Participant.id, Participant.pseudonym, Participant.kind, Tally.tasks)
         .add_columns(Participant.condition, status(), trials_done(), Participant.trial_count)
         .add_columns(Participant.entered_at, Participant.exclusion_reason, in_sample(study))
         .add_columns(Version.number, Tally.signals)

@@ -117,8 +117,8 @@ def add_patterns(study: Study, result: Mapping[str, Any], names: list[str]) -> s
     patterns = {f"{name}-{len(dots)}-{number}": dots for number, dots in enumerate(fresh, start=1)}
     revised = definition.to_dict()
     revised["stimuli"].append({"name": name, "field": result["field"], "patterns": patterns})
-    for condition in revised["conditions"]:
-        condition["stimuli"] += [name] if condition["stimuli"] else []
+    for part in revised["conditions"] + revised["blocks"]:
+        part["stimuli"] += [name] if part["stimuli"] else []
     revise(study, parse_definition(revised), version.uid)
     return name
 

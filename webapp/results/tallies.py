@@ -29,20 +29,25 @@ from webapp.studies.designs import design_of
 
 @dataclass
 class _Running:
-    """`sums` is (models, scores + 1); its last column counts the judgments scored."""
+    """`sums` has (models, scores + 1) for each task. The last column counts the judgments."""
 
     person: Row[Any]
-    task: Task
-    sums: NDArray[np.float64]
+    sums: dict[Task, NDArray[np.float64]] = field(default_factory=dict)
     positions: set[int] = field(default_factory=set)
     signals: Counter[str] = field(default_factory=Counter)
     repeated: bool = False
 
 
-def unpack_sums(stored: Sequence[bytes], task: Task, basis: Basis) -> NDArray[np.float64]:
-    """(tallies, models, scores + 1)."""
-    shape = (len(stored), len(basis.models), len(task.scores) + 1)
-    return np.frombuffer(b"".join(stored), "<f8").reshape(shape)
+def unpack_sums(
+    stored: Sequence[bytes], tasks: str, basis: Basis
+) -> dict[Task, NDArray[np.float64]]:
+    """The total of tallies that all have these `tasks`."""
+    total = np.frombuffer(b"".join(stored), "<f8").reshape(len(stored), -1).sum(axis=0)
+    sums = {}
+    for task in map(task_named, tasks.split()):
+        own, total = np.split(total, [len(basis.models) * (len(task.scores) + 1)])
+        sums[task] = own.reshape(len(basis.models), -1)
+    return sums
 
 
 def behind(study: Study) -> list[int]:
@@ -74,11 +79,15 @@ def update_tallies(study: Study, participant_ids: list[int]) -> bool:
         elif trial.purpose == "check":
             _add_check(tally, trial)
         else:
-            task = tally.task
-            answer = unpack_answers([trial.answer], task)[0]
+            task = task_named(trial.task)
+            tally.sums.setdefault(task, np.zeros((len(basis.models), len(task.scores) + 1)))
+            answer = (
+                unpack_answers([trial.answer], task)[0] if trial.answer else np.zeros(0, np.int32)
+            )
             tally.signals.update(trial_signals(unpack_body(trial.body), answer, task))
-            tally.repeated |= trial.presentation > 1
-            batches[trial.stimulus_id, task].append((tally, trial.answer))
+            tally.repeated |= trial.presentation > 1 and task.is_grouping
+            if task.scores:
+                batches[trial.stimulus_id, task].append((tally, trial.answer))
     for (stimulus_id, task), batch in batches.items():
         _add_scores(_scorer(stimulus_id, basis), task, batch)
     if changed:
@@ -92,17 +101,16 @@ def _is_current(basis: Basis) -> Any:
 
 def _load(participant_ids: list[int], basis: Basis) -> dict[int, _Running]:
     rows = db.session.execute(
-        select(Participant.id, Participant.task, Participant.trial_count, Participant.version_id)
-        .add_columns(Tally.sums, Tally.positions, Tally.signals)
+        select(Participant.id, Participant.trial_count, Participant.version_id)
+        .add_columns(Tally.tasks, Tally.sums, Tally.positions, Tally.signals)
         .outerjoin(Tally, _is_current(basis))
         .where(Participant.id.in_(participant_ids))
     )
     running = {}
     for row in rows:
-        task = task_named(row.task)
-        tally = _Running(row, task, np.zeros((len(basis.models), len(task.scores) + 1)))
+        tally = _Running(row)
         if row.sums is not None:
-            tally.sums += unpack_sums([row.sums], task, basis)[0]
+            tally.sums = unpack_sums([row.sums], row.tasks, basis)
             tally.positions, tally.signals = set(row.positions), Counter(row.signals)
         running[row.id] = tally
     return running
@@ -111,7 +119,7 @@ def _load(participant_ids: list[int], basis: Basis) -> dict[int, _Running]:
 def _new_trials(participant_ids: list[int], basis: Basis) -> Sequence[Row[Any]]:
     trials = (
         select(Trial.participant_id, Trial.position, Trial.stimulus_id, Trial.presentation)
-        .add_columns(Trial.answer, Trial.body, Trial.spoilt, StoredStimulus.purpose)
+        .add_columns(Trial.answer, Trial.body, Trial.spoilt, Trial.task, StoredStimulus.purpose)
         .select_from(Participant)
         .outerjoin(Tally, _is_current(basis))
         .join(Trial, Trial.participant_id == Participant.id)
@@ -125,7 +133,9 @@ def _new_trials(participant_ids: list[int], basis: Basis) -> Sequence[Row[Any]]:
 
 def _add_check(tally: _Running, trial: Row[Any]) -> None:
     design = design_of(db.session.get_one(Version, tally.person.version_id))
-    passed = passes_check(trial.answer, tally.task, design.items[trial.stimulus_id].expected)
+    passed = passes_check(
+        trial.answer, task_named(trial.task), design.items[trial.stimulus_id].expected
+    )
     tally.signals.update(checks=1, checks_failed=int(not passed))
 
 
@@ -134,7 +144,7 @@ def _add_scores(scorer: Scorer, task: Task, batch: list[tuple[_Running, bytes]])
     scored = ~np.isnan(scores[:, :, :1])
     added = np.concatenate([np.where(scored, scores, 0), scored], axis=2)
     for (tally, _), each in zip(batch, added, strict=True):
-        tally.sums += each
+        tally.sums[task] += each
 
 
 @lru_cache(maxsize=512)
@@ -169,8 +179,9 @@ def _store(tallies: list[_Running], basis: Basis) -> None:
 def _row(tally: _Running, basis: Basis) -> dict[str, Any]:
     signals: dict[str, float] = dict(tally.signals)
     signals["whole"] = int(len(tally.positions) >= tally.person.trial_count)
-    if tally.repeated and tally.task.is_grouping:
-        signals |= repeat_signals(tally.person.id, tally.task)
+    for task in tally.sums:
+        if tally.repeated and task.is_grouping:
+            signals |= repeat_signals(tally.person.id, task)
     return {
         "participant_id": tally.person.id,
         "basis": basis.key,
@@ -178,5 +189,6 @@ def _row(tally: _Running, basis: Basis) -> dict[str, Any]:
         "frontier": next(position for position in count() if position not in tally.positions),
         "signals": signals,
         "positions": sorted(tally.positions),
-        "sums": tally.sums.astype("<f8").tobytes(),
+        "tasks": " ".join(task.name for task in tally.sums),
+        "sums": b"".join(each.astype("<f8").tobytes() for each in tally.sums.values()),
     }

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from webapp.definition.starters import DEMO_SLUG, STARTERS
+from webapp.definition.starters import DEMO_SLUG, started_from
 from webapp.jobs import request_job
 from webapp.storage import db
 from webapp.storage.models import Event, Study
@@ -16,7 +16,7 @@ def add_demo() -> bool:
     study = db.session.scalar(select(Study).filter_by(slug=DEMO_SLUG))
     deleted = select(Event.id).filter_by(study_id=None, action="deleted a study", detail=DEMO_SLUG)
     if study is None and db.session.scalar(deleted) is None:
-        study = create_study(DEMO_SLUG, STARTERS["1993"].definition("Seeing groups in dots"))
+        study = create_study(DEMO_SLUG, started_from("1993", "Seeing groups in dots"))
         set_state(study, "open")
         request_job(
             "webapp.simulation.seeding:seed", {"slug": DEMO_SLUG, "count": SIMULATED}, study.id

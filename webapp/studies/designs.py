@@ -1,7 +1,7 @@
 """What a stored version holds, ready for use."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
@@ -33,6 +33,12 @@ class Item:
     dots: int
     box: Box
     expected: list[int]
+    # Its factors other than `set`, and the attributes in which its dots differ.
+    factors: dict[str, str] = field(default_factory=dict)
+    varied: list[str] = field(default_factory=list)
+
+    def level(self, factor: str | None) -> str | None:
+        return str(self.dots) if factor == "dots" else self.factors.get(factor or "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +47,27 @@ class Design:
 
     definition: Definition
     items: dict[int, Item]
+    _blocks: dict[tuple[str, str], Definition] = field(default_factory=dict)
+
+    def settings(self, condition: str, block: str) -> Definition:
+        """`Definition.in_block`, which is too slow to work out for every trial."""
+        if (condition, block) not in self._blocks:
+            self._blocks[condition, block] = self.definition.in_block(condition, block)
+        return self._blocks[condition, block]
+
+    def items_of(self, settings: Definition, purpose: Purpose = "trial") -> list[Item]:
+        """Built-in practice patterns are of no set."""
+        sets = {each.name for each in settings.stimuli}
+        if purpose == "practice" and not settings.practice_sets:
+            sets = {""}
+        return [
+            item for item in self.items.values() if item.purpose == purpose and item.set in sets
+        ]
 
 
 def design_of(version: Version) -> Design:
     """Cached: a version never changes."""
-    return _load_design(version.uid)
+    return load_design(version.uid)
 
 
 def latest_items(study: Study) -> dict[int, Item]:
@@ -56,7 +78,7 @@ def latest_items(study: Study) -> dict[int, Item]:
 
 
 @lru_cache(maxsize=64)
-def _load_design(uid: str) -> Design:
+def load_design(uid: str) -> Design:
     stored = select(Version.definition, Version.stimuli).filter_by(uid=uid)
     definition, stimuli = db.session.execute(stored).one()
     items = {item.id: item for item in msgspec.convert(stimuli, list[Item])}

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.exc import IntegrityError
 
-from grouping.points import Points
+from grouping.stimulus import Stimulus
 from webapp.definition import Definition, DefinitionError, Problem
 from webapp.definition.patterns import StudyPattern, study_patterns
 from webapp.storage import db
@@ -172,6 +173,8 @@ def add_version(
             len(each.points),
             each.box,
             each.expected,
+            {name: level for name, level in each.factors.items() if name != "set"},
+            each.varied,
         )
         for key, each in zip(ids, patterns, strict=True)
     ]
@@ -203,7 +206,7 @@ def _check_edit(study: Study, definition: Definition, expected_version: str | No
         raise DefinitionError(problems)
 
 
-def _unchanged_dots(study: Study, design: Design, new: Definition) -> dict[str, list[Points]]:
+def _unchanged_dots(study: Study, design: Design, new: Definition) -> dict[str, list[Stimulus]]:
     """By set, so that an edit generates only what it changes."""
     kept = {s.name for s in new.stimuli if s.generator and s in design.definition.stimuli}
     stored = select(StoredStimulus.id, StoredStimulus).filter_by(study_id=study.id)
@@ -211,5 +214,5 @@ def _unchanged_dots(study: Study, design: Design, new: Definition) -> dict[str, 
     dots = defaultdict(list)
     for item in design.items.values():
         if item.set in kept and item.id in rows:
-            dots[item.set].append(rows[item.id].stimulus.points)
+            dots[item.set].append(replace(rows[item.id].stimulus, factors=item.factors))
     return dots

@@ -16,9 +16,10 @@ Pictures = list[dict[str, str]]
 
 
 def previews(definition: Definition) -> list[Pictures]:
-    size, dots, deadline = dot_size(definition), 0, time.monotonic() + SECONDS_IN_ALL
+    dots, deadline = 0, time.monotonic() + SECONDS_IN_ALL
     shown: list[Pictures] = []
     for index, source in enumerate(definition.stimuli):
+        size = dot_size(definition, source.most_dots)
         dots += sum(source.sizes[: _count(source)])
         try:
             if dots > DOTS_IN_ALL or time.monotonic() > deadline:
@@ -33,7 +34,9 @@ def previews(definition: Definition) -> list[Pictures]:
 
 
 def _count(source: StimulusSet) -> int:
-    return max(min(PATTERNS_PER_SET, DOTS_PER_SET // max(source.sizes)), 1)
+    return max(
+        min(PATTERNS_PER_SET * (2 if source.cross else 1), DOTS_PER_SET // max(source.sizes)), 1
+    )
 
 
 @lru_cache(maxsize=128)

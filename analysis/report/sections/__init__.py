@@ -3,25 +3,27 @@
 from functools import partial
 from pkgutil import resolve_name
 
-from analysis.dataset import Dataset
-from analysis.report.evidence import Entry
+from analysis.report.evidence import Entry, Evidence
 from analysis.report.sections import (
     agreement,
     comparisons,
     conditions,
     consensus,
+    effects,
     factors,
     goodness,
     methods,
     models,
     people,
+    questions,
     size,
     thresholds,
     variants,
 )
 from analysis.report.sections.tasks import plain_ranking
-from analysis.tasks import Task, tasks
+from analysis.tasks import Task
 
+OWN = "This study"
 MODELS, PEOPLE, PAPER, MORE = "Models", "People", "Compton and Logan (1993)", "More"
 
 GROUPINGS = [
@@ -43,13 +45,21 @@ GROUPINGS = [
 ]
 
 
-def contents(dataset: Dataset) -> list[Entry]:
-    """Tasks that the study did not use are left out."""
-    done = [task for task in tasks() if any(task.name in each.answers for each in dataset.patterns)]
-    first = [entry for task in done for entry in _sections_of(task)] or GROUPINGS[:1]
+def contents(evidence: Evidence) -> list[Entry]:
+    """The study's own design comes first. Tasks that it did not use are left out."""
+    done = [each.task for each in evidence.observations if each.task]
+    has_questions = len(done) < len(evidence.observations)
+    varies = any(each.design.factors or each.design.untested for each in evidence.observations)
+    own = [Entry(OWN, "effects", "Effects of the design", effects.analyse)] * varies
+    own += [Entry(OWN, "questions", "Questions on each trial", questions.analyse)] * has_questions
+    by_task = [entry for task in done for entry in _sections_of(task)]
     compared = [Entry(MORE, "conditions", "Conditions", conditions.analyse)]
     last = Entry(MORE, "methods", "Methods and sources", methods.describe)
-    return [*first, *compared * bool(dataset.conditions), last]
+    return [
+        *(own + by_task or GROUPINGS[:1]),
+        *compared * bool(evidence.dataset.conditions and done),
+        last,
+    ]
 
 
 def _sections_of(task: Task) -> list[Entry]:

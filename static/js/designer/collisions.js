@@ -18,7 +18,11 @@ function described(value, place) {
   if (value == null || value.length === 0) return "Left empty";
   if (place.at(-1) === "patterns") return Object.keys(JSON.parse(value)).join(", ");
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  return typeof value === "object" ? Object.values(value).join(", ") : String(value);
+  return typeof value === "object"
+    ? Object.values(value)
+        .map((each) => each?.text ?? each)
+        .join(", ")
+    : String(value);
 }
 
 function question({ place, mine, theirs }) {

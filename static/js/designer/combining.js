@@ -2,7 +2,13 @@
 import { freeName, renameSet } from "./names.js";
 
 // The lists whose parts are told apart by their names.
-export const PARTS = { stimuli: "set", conditions: "condition", questionnaire: "question" };
+export const PARTS = {
+  stimuli: "set",
+  conditions: "condition",
+  blocks: "block",
+  trial_questions: "trial question",
+  questionnaire: "question",
+};
 
 const isNested = (value) => typeof value === "object" && value !== null;
 const isGroup = (value) => isNested(value) && !Array.isArray(value);

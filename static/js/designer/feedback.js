@@ -72,6 +72,7 @@ function showFindings(findings) {
   showProblems([]);
   showPreviews();
   const total = checked.patterns.reduce((sum, count) => sum + count);
+  byId("outline").replaceChildren(...checked.outline.map((step) => element("li", {}, step)));
   const trials = checked.trials.join(" or ");
   byId("summary").textContent = `Patterns: ${total}. Trials a person: ${trials}.`;
 }

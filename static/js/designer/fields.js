@@ -1,5 +1,6 @@
 // Form controls for the draft's values. Their kind, limits and hints come from the schema.
 import { element } from "../dom.js";
+import { same } from "./combining.js";
 import { draft, get, saved, schemaAt, set, setup } from "./draft.js";
 import { freeName } from "./names.js";
 
@@ -51,7 +52,7 @@ export function choice(path, label, options = {}) {
     { onchange: () => (options.onPick ?? ((value) => set(path, value, true)))(read(select.value)) },
     entries.map(([value, name]) => element("option", { value }, name)),
   );
-  select.value = get(path) ?? schemaAt(path).default ?? "";
+  select.value = options.value ?? get(path) ?? schemaAt(path).default ?? "";
   return labelled(path, label, options, select);
 }
 
@@ -117,15 +118,64 @@ export function paragraph(path, label, options = {}) {
 }
 
 export function numbers(path, label, options = {}) {
+  const write = (typed) => set(path, asList(typed).map(asNumber));
+  return labelled(path, label, options, typedInto("input", {}, get(path)?.join(", "), write));
+}
+
+const asList = (typed) => typed.split(/[\s,;]+/).filter(Boolean);
+
+// `write` gets the values, of which there may be none, one or several.
+export function oneOrMore(path, label, values, write, options = {}) {
+  const attributes = { placeholder: options.placeholder ?? schemaAt(path).default };
+  const shown = [values ?? []].flat().join(", ");
+  return labelled(
+    path,
+    label,
+    options,
+    typedInto("input", attributes, shown, (typed) => write(asList(typed).map(asNumber))),
+  );
+}
+
+export function words(path, label, options = {}) {
   const write = (typed) =>
     set(
       path,
       typed
-        .split(/[\s,;]+/)
-        .filter(Boolean)
-        .map(asNumber),
+        .split(/[,;](?![^(]*\))/)
+        .map((each) => each.trim())
+        .filter(Boolean),
     );
-  return labelled(path, label, options, typedInto("input", {}, get(path)?.join(", "), write));
+  const attributes = { placeholder: options.placeholder };
+  return labelled(
+    path,
+    label,
+    options,
+    typedInto("input", attributes, get(path)?.join(", "), write),
+  );
+}
+
+// Named values, typed as "name: value" on a line each.
+export function pairs(path, label, options = {}) {
+  const pair = (typed) =>
+    typed
+      .match(/^([^:=]*)[:=]?(.*)$/)
+      .slice(1)
+      .map((each) => each.trim());
+  const write = (typed) =>
+    set(
+      path,
+      Object.fromEntries(
+        typed
+          .split("\n")
+          .filter((each) => each.trim())
+          .map(pair),
+      ),
+    );
+  const shown = Object.entries(get(path) ?? {})
+    .map((each) => each.join(": "))
+    .join("\n");
+  const attributes = { rows: 2, placeholder: options.placeholder };
+  return labelled(path, label, options, typedInto("textarea", attributes, shown, write));
 }
 
 export function lines(path, label, options = {}) {
@@ -183,6 +233,24 @@ export function several(path, label, values, options = {}) {
 }
 
 export const grid = (...fields) => element("div", { class: "fields" }, fields);
+
+function isSet(field) {
+  const path = JSON.parse(field.dataset.place);
+  const [value, usual] = [get(path), schemaAt(path).default];
+  return value != null && !same(value, usual) && !(typeof value === "object" && same(value, {}));
+}
+
+// Rarer settings. They are folded away unless one of them is in use. `key` tells folds apart.
+export function fold(title, key, ...content) {
+  const inside = element("div", { class: "stack spaced" }, content);
+  const open = [...inside.querySelectorAll(".field[data-place]")].some(isSet);
+  return element(
+    "details",
+    { "data-fold": placeOf([title, key]), open },
+    element("summary", {}, title),
+    inside,
+  );
+}
 
 // A list of parts that the user adds and removes. `additions` maps a button's label to a new part.
 export function list(path, noun, fieldsOf, additions, onRemove = () => {}) {

@@ -21,9 +21,10 @@ const section = ([title, fields]) =>
 function draw() {
   const controls = "input, select, textarea, button";
   const focused = all(controls).indexOf(document.activeElement);
-  const open = all("details").map((details) => details.open);
+  const open = new Map(all("details").map((details) => [details.dataset.fold, details.open]));
   form.replaceChildren(...Object.entries(SECTIONS).map(section));
-  for (const [index, details] of all("details").entries()) details.open = open[index];
+  for (const details of all("details"))
+    details.open = open.get(details.dataset.fold) ?? details.open;
   showPreviews();
   all(controls)[focused]?.focus({ preventScroll: true });
 }

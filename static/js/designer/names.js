@@ -8,9 +8,11 @@ export function freeName(parts, stem) {
   );
 }
 
-// Makes the conditions follow a set to its new name.
+export const setUsers = ({ conditions, blocks = [] }) => [...conditions, ...blocks];
+
+// Makes the conditions and blocks follow a set to its new name.
 export function renameSet(definition, from, to) {
-  for (const condition of definition.conditions) {
+  for (const condition of setUsers(definition)) {
     condition.stimuli &&= condition.stimuli.map((name) => (name === from ? to : name));
   }
 }

@@ -20,9 +20,12 @@ async function add(part, files) {
   const form = new FormData();
   for (const file of files) form.append("files", file);
   form.append("earlier", new Blob([part.patterns ?? "{}"]));
-  const { patterns, added, kept, replaced, notices } = await post(setup.urls.upload, form);
+  const { patterns, details, added, kept, replaced, notices } = await post(setup.urls.upload, form);
   if (replaced.length > 0 && !mayReplace(replaced)) throw new Error("Nothing was added.");
   part.patterns = patterns;
+  part.details = Object.fromEntries(
+    Object.entries({ ...part.details, ...details }).filter(([, own]) => own),
+  );
   const beside = kept ? ` to the ${kept} in this set` : "";
   const also = replaced.length > 0 ? `, and replaced ${replaced.length}` : "";
   return [`Added ${counted(added)}${beside}${also}.`, ...notices].join("\n");
@@ -53,11 +56,12 @@ export function filesField(at) {
   });
   function clear() {
     delete part.patterns;
+    delete part.details;
     outcomes.delete(part);
     announce(true);
   }
   const hint =
-    "CSV, TSV or Excel: columns stimulus, x and y, or a file of x and y for each pattern.";
+    "CSV, TSV or Excel: columns stimulus, x and y, or a file of x and y for each pattern. Columns colour, size, shape and orientation set each dot's look, and any other that is constant within patterns is a factor.";
   return element(
     "div",
     { class: "field", "data-place": placeOf(at("patterns")) },

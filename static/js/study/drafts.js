@@ -11,8 +11,8 @@ export class Drafts {
   #unsent = new Map();
   #sending = false;
 
-  constructor(entry, prefix) {
-    Object.assign(this, { entry, prefix });
+  constructor(entry, prefix, isTimed) {
+    Object.assign(this, { entry, prefix, isTimed });
     const missing = new Set(entry.missing_trials);
     for (const index of new Set([...numbersAfter(prefix), ...Object.keys(entry.drafts)])) {
       if (!missing.has(Number(index))) this.drop(index);
@@ -31,7 +31,7 @@ export class Drafts {
 
   // Only new work is shared: a page that was left open must not undo what another browser did.
   keep(index, draft) {
-    const isNew = this.entry.exposure_ms
+    const isNew = this.isTimed(index)
       ? !this.get(index)
       : workIn(draft) > Math.max(workIn(this.get(index)), 0);
     remember(this.prefix + index, draft);
@@ -50,7 +50,7 @@ export class Drafts {
 
   // The server hears of it where another browser must: in long annotation work, or when timed.
   #share(index, draft) {
-    const { exposure_ms: timed, zoomable: isAnnotation } = this.entry;
+    const [timed, isAnnotation] = [this.isTimed(index), this.entry.zoomable];
     if (timed || isAnnotation) this.#unsent.set(index, timed ? {} : draft);
     this.#send();
   }
@@ -64,7 +64,7 @@ export class Drafts {
       // A refusal that matters meets the finished trial too.
       const path = `/participant/drafts/${index}`;
       await request("PUT", path, thinned(draft), this.entry.token).catch(() => {});
-      if (!this.entry.exposure_ms) await pause(REST_MS);
+      if (!this.isTimed(index)) await pause(REST_MS);
     }
     this.#sending = false;
   }

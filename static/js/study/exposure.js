@@ -1,4 +1,4 @@
-// Shows the dots once, for a whole number of frames, after a fixation cross.
+// Shows the dots once, for a whole number of frames, after a fixation cross and before any mask.
 const FIXATION_MS = 600;
 // Noting that the dots are shown takes a moment, which must not come out of their frames.
 const COMMIT_AFTER_MS = 500;
@@ -11,13 +11,15 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const isMistimed = (elapsed, wantedMs) => elapsed > wantedMs + Math.max(50, wantedMs / 4);
 
 export class Exposure {
-  // "cross", then "committed" from just before the dots until they go, then "over".
+  // "cross", then "committed" from just before the dots until they and their mask go, then "over".
   phase = "cross";
   facts = {};
   #frames = 0;
 
-  constructor(stage, wantedMs, signal) {
-    Object.assign(this, { stage, wantedMs, signal });
+  #offset;
+
+  constructor(stage, wantedMs, maskMs, signal) {
+    Object.assign(this, { stage, wantedMs, maskMs, signal });
     stage.classList.add("veiled", "fixating");
   }
 
@@ -37,20 +39,37 @@ export class Exposure {
     this.frameMs = median(times.slice(1).map((time, index) => time - times[index]));
   }
 
-  // Resolves as the dots go.
+  // Resolves as the dots go, or their mask.
   async run() {
+    let now = await this.#lasting(this.onset, this.wantedMs);
+    if (this.maskMs > 0 && this.phase !== "over") {
+      this.#veil(now);
+      this.stage.classList.add("masked");
+      now = await this.#lasting(now, this.maskMs);
+    }
+    this.stop(now);
+  }
+
+  // Puts the times and frames that the dots and the mask really got in `facts`.
+  stop(now = performance.now()) {
+    if (this.phase === "over") return;
+    this.phase = "over";
+    this.stage.classList.remove("masked");
+    if (this.#offset === undefined) this.#veil(now);
+    else this.facts.mask_ms = Math.round((now - this.#offset) * 10) / 10;
+  }
+
+  async #lasting(start, ms) {
     let now;
     do {
       now = await this.#frame();
       this.#frames += 1;
-    } while (now - this.onset < this.wantedMs - this.frameMs / 2);
-    this.stop(now);
+    } while (now - start < ms - this.frameMs / 2);
+    return now;
   }
 
-  // Puts the time and frames that the dots really got in `facts`.
-  stop(now = performance.now()) {
-    if (this.phase === "over") return;
-    this.phase = "over";
+  #veil(now) {
+    this.#offset = now;
     this.stage.classList.add("veiled");
     const elapsed = this.onset === undefined ? 0 : now - this.onset;
     this.facts = {

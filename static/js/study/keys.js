@@ -8,3 +8,14 @@ export function plainKey({ key, code }) {
 }
 
 export const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
+// Wherever the focus is, typing goes into the box.
+export function catchTyping(box, onKeys) {
+  onKeys((event) => {
+    if (event.target === box || isShortcut(event) || !/^\S$/u.test(event.key)) return;
+    box.focus();
+    box.select();
+  });
+  // On a phone, focus would cover the pattern with the keyboard.
+  if (!window.matchMedia("(pointer: coarse)").matches) box.focus({ preventScroll: true });
+}

@@ -3,7 +3,6 @@ import { element } from "../dom.js";
 import { showDeparture, showEnding } from "./closing.js";
 import { config, text } from "./config.js";
 import { forget, recall, remember } from "./memory.js";
-import { askQuestions } from "./questionnaire.js";
 import { ask, conclude, paragraph, prose, sheet, waitFor } from "./screens.js";
 import { Session } from "./session.js";
 import { requireDevice } from "./suitability.js";
@@ -73,7 +72,7 @@ async function runQuestions(session, when) {
   const questions = session.entry.questions.filter((question) => question.when === when);
   if (questions.length === 0) return false;
   const typed = session.nameFor("replies") + when;
-  const answers = await askQuestions(questions, typed);
+  const answers = await session.questionnaire.askQuestions(questions, typed);
   const secret = session.entry.withdrawal_secret ?? "";
   const reply = await waitFor(session.post("answers", { answers, secret }), saving());
   forget(typed);
@@ -84,10 +83,7 @@ async function runQuestions(session, when) {
 
 async function complete(session) {
   const trials = new Trials(session);
-  if (session.left.length > 0) {
-    session.stimulus(session.left[0]).catch(fail);
-    await trials.introduce();
-  }
+  if (session.left.length > 0) session.stimulus(session.left[0]).catch(fail);
   await trials.run();
   await tellNotices(session);
   await runQuestions(session, "end");
@@ -103,7 +99,7 @@ async function complete(session) {
 }
 
 async function main() {
-  const [goesOn] = await Promise.all([receive(), loadTasks()]);
+  const [goesOn] = await Promise.all([receive(), loadTasks(config.likelyTasks)]);
   if (!goesOn) return;
   const session = new Session();
   await waitFor(session.start(fail));

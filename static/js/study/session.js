@@ -4,9 +4,20 @@ import { deviceFacts } from "./device.js";
 import { Drafts } from "./drafts.js";
 import { Outbox } from "./outbox.js";
 import { request } from "./server.js";
+import { loadTasks } from "./tasks/index.js";
 import { visitor } from "./visitor.js";
 
 const TRIALS_AHEAD = 24;
+
+// Each block's settings, with the scripts that it needs: the connection may be gone by its turn.
+async function readyBlocks({ blocks, zoomable, calibrate_mm }) {
+  const asks = blocks.some((block) => block.trial_questions.length > 0);
+  const [asking] = await Promise.all([
+    asks && import("./asking.js"),
+    loadTasks(blocks.map(({ task }) => task)),
+  ]);
+  return blocks.map((block) => ({ ...block, zoomable, calibrate_mm, asking }));
+}
 
 // It dispatches "notice" when there is something new in `notices`.
 export class Session extends EventTarget {
@@ -19,13 +30,23 @@ export class Session extends EventTarget {
     const entry = await this.#enter();
     if (entry.own_page) adoptWording(entry.own_page);
     config.device = entry.device;
-    this.drafts = new Drafts(entry, this.nameFor("draft"));
+    if (entry.questions.length > 0) this.questionnaire = await import("./questionnaire.js");
+    this.blocks = await readyBlocks(entry);
+    this.drafts = new Drafts(
+      entry,
+      this.nameFor("draft"),
+      (index) => this.blockOf(index).exposure_ms,
+    );
     this.outbox = new Outbox(entry.token, this.nameFor("trial"), {
       stored: (index) => this.drafts.drop(index),
       refused: (index, refusal) => this.#onRefused(index, refusal).catch(onEnd),
       end: onEnd,
     });
     this.left = entry.missing_trials.filter((index) => !this.outbox.has(index));
+  }
+
+  blockOf(index) {
+    return this.blocks.find(({ end }) => index < end);
   }
 
   // The start of a name in the browser's memory that belongs to this attempt alone.

@@ -28,17 +28,18 @@ export async function requireDevice() {
 function roomProblem(settings) {
   const { width, height, dots } = settings.largest;
   const svg = `<svg viewBox="0 0 ${width} ${height}"><g class="pattern"><g class="dots"/></g></svg>`;
-  const blank = { svg, box: [0, 0, 1, 1], dots: Array(dots).fill([0, 0]), radius: 0 };
+  const blank = { svg, box: [0, 0, 1, 1], dots: Array(dots).fill([0, 0]), radius: 0, angles: {} };
   const frame = buildFrame(settings, blank, { title: text("waiting"), progress: 0 });
+  frame.present(0);
   return show(frame.root).aborted ? null : frame.problem();
 }
 
 // For a study that fixes the size: measures the screen, and sees that every pattern will fit.
-export async function requireCalibration(settings) {
-  if (!settings.calibrate_mm || pixelsPerMm()) return;
+export async function requireCalibration(blocks) {
+  if (!blocks[0].calibrate_mm || pixelsPerMm()) return;
   for (;;) {
     await calibrate(); // again after a problem, as a slip of the slider may be its cause
-    const problem = roomProblem(settings);
+    const problem = blocks.map(roomProblem).find(Boolean);
     if (!problem) return;
     forgetCalibration();
     await explain(problem);

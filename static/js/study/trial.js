@@ -32,22 +32,39 @@ const isEnter = (event) =>
 
 // `slot` has the trial's `draft`, if it was begun before, and `keep(draft)`.
 // Resolves with the trial's `body` if it is over, and else with any `problem` of the device.
-export function runTrial(session, stimulus, heading, slot) {
-  const settings = session.entry;
+export function runTrial(session, settings, stimulus, heading, slot) {
   const ending = new AbortController();
-  const listen = (target, type, handler) =>
-    target?.addEventListener(type, handler, { signal: ending.signal, passive: false });
-  const onKeys = (handler) =>
-    listen(document, "keydown", (event) => document.querySelector("dialog") || handler(event));
+  const listening = (signal) => {
+    const listen = (target, type, handler) =>
+      target?.addEventListener(type, handler, { signal, passive: false });
+    const onKeys = (handler) =>
+      listen(document, "keydown", (event) => document.querySelector("dialog") || handler(event));
+    return { listen, onKeys };
+  };
+  const { listen, onKeys } = listening(ending.signal);
   const watch = stopwatch(slot.draft);
   const work = () => ({ ...task.log?.(), ...watch.times(), reloads: slot.draft?.reloads ?? 0 });
   const changed = () => slot.keep(work());
-  const trial = { draft: slot.draft, clock: watch.clock, onKeys, listen, changed };
-  const frame = buildFrame(settings, stimulus, heading, trial);
-  const { task, next, root } = frame;
-  const exposure = settings.exposure_ms
-    ? new Exposure(frame.stage.root, settings.exposure_ms, ending.signal)
+  const frame = buildFrame(settings, stimulus, heading);
+  const { next, root } = frame;
+  let [step, stepping, given] = [-1, null, {}];
+  ending.signal.addEventListener("abort", () => stepping.abort());
+
+  // The task and each question have the keys and pointers in turn.
+  function nextStep() {
+    stepping?.abort();
+    [step, stepping] = [step + 1, new AbortController()];
+    const trial = { draft: slot.draft, clock: watch.clock, changed, ...listening(stepping.signal) };
+    return frame.present(step, trial);
+  }
+
+  const task = nextStep();
+  let screen = task;
+  const wantedMs = settings.exposure_ms && (stimulus.exposure_ms ?? settings.exposure_ms);
+  const exposure = wantedMs
+    ? new Exposure(frame.stage.root, wantedMs, settings.mask_ms, ending.signal)
     : null;
+  if (exposure && settings.mask_ms > 0) frame.stage.addMask();
   let sizeAtOnset = null;
 
   async function begin() {
@@ -57,11 +74,11 @@ export function runTrial(session, stimulus, heading, slot) {
       watch.restart(exposure.onset);
       const ended = exposure.run();
       sizeAtOnset = frame.size();
-      task.start();
+      task.start(true);
       if (task.waitsForExposure) await ended;
       root.classList.remove("waiting");
     } else {
-      task.start();
+      task.start(true);
       changed();
       listen(window, "pagehide", changed);
       await pause(SETTLE_MS);
@@ -75,14 +92,22 @@ export function runTrial(session, stimulus, heading, slot) {
       resolve(outcome);
     }
 
-    function submit() {
-      if (task.isBusy?.()) return;
-      const obstacle = task.obstacle();
+    async function submit() {
+      if (screen.isBusy?.()) return;
+      const obstacle = screen.obstacle();
       if (obstacle) return frame.cue(obstacle, true);
       exposure?.stop();
-      end({
-        body: { ...task.answer(), ...work(), ...(sizeAtOnset ?? frame.size()), ...exposure?.facts },
-      });
+      const { replies, ...answer } = screen.answer();
+      if (step === 0)
+        given = { ...answer, ...work(), ...(sizeAtOnset ?? frame.size()), ...exposure?.facts };
+      if (replies) given.replies = { ...given.replies, ...replies };
+      if (step + 1 === frame.stepCount) return end({ body: given });
+      root.classList.add("answered");
+      screen = nextStep();
+      screen.start();
+      next.disabled = true;
+      await pause(SETTLE_MS);
+      next.disabled = false;
     }
 
     // Untimed work is taken up again from its draft, and so is a cross. Dots are not shown twice.

@@ -28,7 +28,7 @@ class Largest(Task):
     scores = (Score("size_match", "Same size", "", "The share of sizes that it gives.", True),)
     tally = "size_judgments"
 
-    def values(self, answer, dot_count, group_every_dot):
+    def values(self, answer, dot_count, rules):
         if answer > dot_count:
             raise ValueError(f"the pattern has only {dot_count} dots")
         return [answer]

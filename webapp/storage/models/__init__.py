@@ -5,7 +5,14 @@ from webapp.storage.models.booklets import KeptDraft, KeptPattern
 from webapp.storage.models.columns import now
 from webapp.storage.models.derived import Setting, StoredPrediction, Tally
 from webapp.storage.models.jobs import Job, QueueEntry
-from webapp.storage.models.participants import Draft, Participant, ParticipantKind, Trial, Turnaway
+from webapp.storage.models.participants import (
+    Draft,
+    Participant,
+    ParticipantKind,
+    Reference,
+    Trial,
+    Turnaway,
+)
 from webapp.storage.models.studies import (
     Event,
     Membership,
@@ -30,6 +37,7 @@ __all__ = [
     "ParticipantKind",
     "Purpose",
     "QueueEntry",
+    "Reference",
     "Setting",
     "SignIn",
     "State",

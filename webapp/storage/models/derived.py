@@ -27,6 +27,8 @@ class Tally(Base):
     frontier: Mapped[int]
     signals: Mapped[dict[str, float]] = mapped_column(JSON)
     positions: Mapped[list[int]] = mapped_column(JSON)
+    # The names of the tasks that `sums` holds one after another, with spaces between.
+    tasks: Mapped[str] = mapped_column(server_default="")
     sums: Mapped[bytes]
 
 

@@ -1,6 +1,6 @@
 """Long work: what it gave, and Huey's queue. See `webapp.jobs`."""
 
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import JSON, Double, ForeignKey, exists
 from sqlalchemy.orm import Mapped, column_property, mapped_column
@@ -46,7 +46,14 @@ class Job(Base):
     arguments: Mapped[dict[str, Any]] = mapped_column(JSON, deferred=True)
     result: Mapped[Any] = mapped_column(JSON(none_as_null=True), nullable=True, deferred=True)
     pending: Mapped[bool] = column_property(exists().where(QueueEntry.key == key))
+    # Set by `request_job`, and not stored.
+    wanted_stamp = cast("str | None", None)
 
     @property
     def failed(self) -> bool:
         return self.error is not None and not self.pending
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `result` is for the data that it was last requested for."""
+        return self.error is None and not self.pending and self.wanted_stamp in (None, self.stamp)

@@ -32,10 +32,10 @@ class Participant(Base):
     attempt: Mapped[int] = mapped_column(default=1, server_default="1")
     replaced: Mapped[bool] = mapped_column(default=False, server_default=false())
     condition: Mapped[str] = mapped_column(default="")
-    # The row of the Latin square; 0 for other orders.
+    # Their rows of the Latin squares of blocks and of trials: see `plans.sequence_counts`.
     sequence: Mapped[int] = mapped_column(default=0)
+    # That of their first block.
     task: Mapped[str]
-    group_every_dot: Mapped[bool] = mapped_column(default=False)
     trial_count: Mapped[int]
     entered_at: Mapped[float] = mapped_column(Double, default=now)
     # Unless a later trial is stored, the place is given out again after `seen_at + patience`.
@@ -81,6 +81,19 @@ class Trial(Base):
     body: Mapped[bytes | None]
     # Why a timed showing did not go as designed. Then `answer` is empty, and nothing is scored.
     spoilt: Mapped[str | None]
+    task: Mapped[str]
+    # Copies from `body`, which is too slow to unpack for every report. `replies` is JSON.
+    duration_ms: Mapped[float | None] = mapped_column(Double)
+    replies: Mapped[bytes | None]
+
+
+class Reference(Base):
+    """The answer that an editor accepted for a pattern. It goes if its giver withdraws."""
+
+    __tablename__ = "accepted_references"
+
+    stimulus_id: Mapped[int] = owned_by("stimuli", primary_key=True)
+    trial_id: Mapped[int] = owned_by("trials", index=True)
 
 
 class Draft(Base):

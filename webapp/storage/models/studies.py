@@ -28,14 +28,19 @@ class StoredDots:
 
     name: Mapped[str]
     coordinates: Mapped[bytes]
+    # Its `attributes` and `background`, unless it is plain.
+    look: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
 
     @staticmethod
     def columns(stimulus: Stimulus) -> dict[str, Any]:
-        return {"coordinates": stimulus.points.astype("<f8").tobytes()}
+        look = {"attributes": stimulus.attributes, "background": stimulus.background}
+        coordinates = stimulus.points.astype("<f8").tobytes()
+        return {"coordinates": coordinates, "look": None if stimulus.is_plain else look}
 
     @cached_property
     def stimulus(self) -> Stimulus:
-        return Stimulus(self.name, np.frombuffer(self.coordinates, "<f8").reshape(-1, 2).copy())
+        points = np.frombuffer(self.coordinates, "<f8").reshape(-1, 2).copy()
+        return Stimulus(self.name, points, **self.look or {})
 
 
 class Study(Base):
@@ -84,7 +89,7 @@ class Version(Base):
     number: Mapped[int]
     cohort: Mapped[int]
     definition: Mapped[dict[str, Any]] = mapped_column(JSON, deferred=True)
-    # One object per stimulus, in the definition's order: id, set, purpose, dots, box, expected.
+    # One object per stimulus, in the definition's order: see `designs.Item`.
     stimuli: Mapped[list[dict[str, Any]]] = mapped_column(JSON, deferred=True)
     created_at: Mapped[float] = mapped_column(Double, default=now)
 
@@ -100,6 +105,8 @@ class StoredStimulus(StoredDots, Base):
     purpose: Mapped[Purpose] = mapped_column(String)
     # The basis (models and options) for which all of its predictions are stored.
     predicted: Mapped[str] = mapped_column(default="")
+    # In an annotation project: how many more people than usual it is to be given to.
+    extra_annotators: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
 class Event(Base):

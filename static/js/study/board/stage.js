@@ -4,16 +4,35 @@ import { text } from "../config.js";
 import { isDarkened } from "../device.js";
 import { clamp } from "../geometry.js";
 
+const WHITE = "#ffffff";
+const [MASK_COVER, MOST_MASK_DOTS] = [0.5, 4000];
+
+// Gives outlines and the cross colours that suit the field's. See marks.css.
+export function tint(node, background) {
+  if (background === WHITE) return;
+  const field = [1, 3, 5].map((at) => Number.parseInt(background.slice(at, at + 2), 16));
+  const isDark = 0.299 * field[0] + 0.587 * field[1] + 0.114 * field[2] < 128;
+  const line = isDark ? [160, 190, 255] : [16, 48, 140];
+  const mixed = (share) => `rgb(${field.map((value, at) => value + share * (line[at] - value))})`;
+  const shares = { paper: 0, wash: 0.08, "deep-wash": 0.2, outline: 1 };
+  for (const [name, share] of Object.entries(shares))
+    node.style.setProperty(`--${name}`, mixed(share));
+  node.style.setProperty("--cross", isDark ? WHITE : "#111");
+}
+
 export class Stage {
   // `sidePx`, if given, fixes the size of the field's longer side. Else the pattern fills the room.
-  constructor({ svg, box, dots }, sidePx) {
-    this.box = box;
+  constructor({ svg, box, dots, radius, background = WHITE, attributes = {} }, sidePx) {
+    Object.assign(this, { box, radius, colours: [...new Set(attributes.colour)] });
+    // Black on white can be had in spite of a browser that darkens pages. Other colours cannot.
+    this.isMiscoloured = isDarkened() && (background !== WHITE || this.colours.length > 0);
     this.root = serverMarkup(svg, { class: `stage field ${isDarkened() ? "darkened" : ""}` });
     this.svg = this.root.querySelector("svg");
     this.svg.setAttribute("role", "img");
     this.svg.setAttribute("aria-label", text("pattern", { total: dots.length }));
     this.pattern = this.svg.querySelector(".pattern");
     this.whole = this.view;
+    tint(this.root, background);
     if (sidePx) {
       const scale = sidePx / Math.max(box[2], box[3]);
       this.root.classList.add("calibrated");
@@ -30,6 +49,25 @@ export class Stage {
   get scale() {
     const { a, b } = this.pattern.getScreenCTM();
     return Math.hypot(a, b);
+  }
+
+  // Fresh random dots over the whole stage, in the pattern's colours. They show while it is masked.
+  addMask() {
+    const [left, top, width, height] = this.whole;
+    const inks =
+      this.colours.length > 0
+        ? this.colours.slice(0, 12)
+        : [this.svg.querySelector(".dots").getAttribute("fill")];
+    const count = Math.min(
+      (MASK_COVER * width * height) / (Math.PI * this.radius ** 2),
+      MOST_MASK_DOTS,
+    );
+    const dot = () => `M${left + width * Math.random()} ${top + height * Math.random()}h0`;
+    const layer = (stroke) =>
+      shape("path", { stroke, d: Array.from({ length: count / inks.length }, dot).join("") });
+    this.svg.append(
+      shape("g", { class: "mask", "stroke-width": 2 * this.radius }, inks.map(layer)),
+    );
   }
 
   // A new layer beneath the dots.

@@ -3,7 +3,7 @@ import { element, shape } from "../../dom.js";
 import { text } from "../config.js";
 import { CLUMPS, visibleDuring } from "../demonstration.js";
 import { deviceOf } from "../device.js";
-import { isShortcut } from "../keys.js";
+import { catchTyping } from "../keys.js";
 import { plainDigits } from "../numbers.js";
 
 export function screen({ accepts, onKeys }) {
@@ -31,21 +31,10 @@ export function screen({ accepts, onKeys }) {
     });
   }
 
-  // Wherever the focus is, typing goes into the box.
-  function catchTyping(event) {
-    if (event.target === box || isShortcut(event) || !/^\S$/u.test(event.key)) return;
-    box.focus();
-    box.select();
-  }
-
   return {
     tools: [digits, element("label", { class: "more" }, text("count_more"), box)],
     waitsForExposure: true,
-    start() {
-      onKeys(catchTyping);
-      // On a phone, focus would cover the pattern with the keyboard.
-      if (!window.matchMedia("(pointer: coarse)").matches) box.focus({ preventScroll: true });
-    },
+    start: () => catchTyping(box, onKeys),
     obstacle: () => (given.count === null ? text("cue_count") : null),
     answer: () => given,
   };

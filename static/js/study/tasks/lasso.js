@@ -73,6 +73,9 @@ export function screen(trial) {
 
   function obstacle() {
     const number = stimulus.dots.length - record.state.flatMap((group) => group.dots).length;
+    const least = stimulus.is_check ? 0 : settings.min_groups;
+    if (record.state.filter((group) => group.dots.length > 1).length < least)
+      return text("cue_min_groups", { number: least });
     return settings.group_every_dot && number > 0 ? text("cue_left", { number }) : null;
   }
 
