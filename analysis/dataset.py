@@ -31,7 +31,7 @@ class Answers:
         return Answers(np.zeros((0, *shape), np.int32), nobody, nobody)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pattern(Stimulus):
     """A stimulus with its answers by task, sorted by person, then presentation.
 
@@ -70,13 +70,13 @@ class TrialLog:
     REPLIES = ("participant", "trial", "question", "question_kind", "reply", "correct", "ms")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Patterns and people, each sorted by name, so that seeded results do not depend on the source.
 
     `people` holds only those with an answer. `conditions` and `versions` have one entry per person,
     or are empty. `simulated` counts the people who are simulated or previews. Only the report needs
-    the `log`, so that is read when it is asked for.
+    the `log`, so that is read when it is asked for. `models` is the study's plan, or empty.
     """
 
     patterns: list[Pattern]
@@ -87,3 +87,10 @@ class Dataset:
     simulated: int = 0
     versions: list[str] = field(default_factory=list)
     log: Callable[[], TrialLog] | None = None
+    models: list[str] = field(default_factory=list)
+    excluded: int = 0
+
+    def __repr__(self) -> str:
+        judgments = sum(len(each) for p in self.patterns for each in p.answers.values())
+        counts = f"{len(self.people):,} people, {len(self.patterns):,} patterns"
+        return f"<Dataset: {counts}, {judgments:,} judgments>"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,10 +20,32 @@ from grouping import Prediction
 
 
 @dataclass(frozen=True, eq=False)
+class Repeated:
+    """Indexes as the array `distinct[rows]` would. Many people give the same answer."""
+
+    distinct: NDArray[np.float32]
+    rows: Indices
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, key: Any) -> NDArray[np.float32]:
+        first, *rest = key if isinstance(key, tuple) else (key,)
+        return self.distinct[:, *rest][self.rows[first]]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return len(self.rows), *self.distinct.shape[1:]
+
+    def reshape(self, _rows: int, width: int) -> "Repeated":
+        return Repeated(self.distinct.reshape(len(self.distinct), width), self.rows)
+
+
+@dataclass(frozen=True, eq=False)
 class Scored:
     """One task's judgments, pattern after pattern, against `models`. The last is the panel.
 
-    `values` is (judgments, models, scores), in single precision to halve a large study's memory.
+    `values` is (judgments, models, scores), in single precision.
     `sums` is its exact total for each of `patterns`, which are those with an answer. Both are NaN
     where a model has no prediction, which is always for a whole pattern.
     """
@@ -32,7 +55,7 @@ class Scored:
     patterns: list[Pattern]
     person: NDArray[np.int32]
     sizes: Indices
-    values: NDArray[np.float32]
+    values: Repeated
     sums: Floats
 
     @cached_property
@@ -80,18 +103,42 @@ def score_task(
     patterns = [each for each in dataset.patterns if task.name in each.answers]
     given = [each.answers[task.name] for each in patterns]
     sizes = np.array(list(map(len, given)), np.intp)
-    values = np.empty((sizes.sum(), len(models) + 1, len(task.scores)), np.float32)
-    sums, start = np.empty((len(patterns), *values.shape[1:])), 0
+    sums = np.empty((len(patterns), len(models) + 1, len(task.scores)))
+    distinct, rows, start = [sums[:0].astype(np.float32)], [sizes[:0]], 0
     for place, (pattern, answers) in enumerate(zip(patterns, given, strict=True)):
         found = predictions.get(pattern.name, {})
         scorer = Scorer([p if isinstance(p := found.get(m), Prediction) else None for m in models])
-        scores = np.hstack([task.score(scorer, answers.values), task.panel(answers)[:, None]])
-        values[start : start + len(scores)], sums[place] = scores, scores.sum(axis=0)
-        start += len(scores)
+        panel = task.panel(answers)
+        alike = np.hstack(
+            [
+                answers.values.reshape(len(panel), -1),
+                np.ascontiguousarray(panel, np.float32).view(np.int32),
+            ]
+        )
+        first, row = _first_of_each(alike)
+        scores = task.score(scorer, answers.values[first])
+        sums[place] = np.vstack([np.tensordot(np.bincount(row), scores, 1), panel.sum(axis=0)])
+        distinct.append(np.hstack([scores, panel[first, None]]).astype(np.float32))
+        rows.append(row + start)
+        start += len(first)
         if progress:
             progress(place + 1, len(patterns))
     person = np.concatenate([np.zeros(0, np.int32), *(each.person for each in given)])
-    return Scored(task, [*models, PANEL], patterns, person, sizes, values, sums)
+    return Scored(
+        task,
+        [*models, PANEL],
+        patterns,
+        person,
+        sizes,
+        Repeated(np.vstack(distinct), np.concatenate(rows)),
+        sums,
+    )
+
+
+def _first_of_each(rows: NDArray[np.int32]) -> tuple[Indices, Indices]:
+    """Where each distinct row first stands, and which of them each row is."""
+    whole = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    return np.unique(whole, return_index=True, return_inverse=True)[1:]
 
 
 def scores_table(dataset: Dataset, predictions: Predictions) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Mean scores and the order of models. Every page, file and sentence takes them from here."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +13,11 @@ from grouping.code.variants import VARIANTS
 
 # Sums that were added up in another order must still tie.
 TIE_DECIMALS = 12
+
+
+def crowd(models: Iterable[str]) -> Collection[str]:
+    """The CODE variants, if all were run: then the best stands for them. A chosen few are shown."""
+    return VARIANTS.keys() if VARIANTS.keys() <= set(models) else ()
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,10 @@ class Scoreboard:
             m for m in np.lexsort(keys).tolist() if self.judgments[m] and self.models[m] != PANEL
         ]
 
+    @property
+    def is_crowded(self) -> bool:
+        return bool(crowd(self.models))
+
     def best_variant(self, score: str | None = None) -> int | None:
         return next((model for model in self.ranked(score) if self.models[model] in VARIANTS), None)
 
@@ -66,11 +75,11 @@ class Scoreboard:
 
     def standings(self, score: str | None = None, every_variant: bool = True) -> Iterator[Standing]:
         """Best first, with the panel where its score puts it."""
-        best = self.best_variant(score)
+        best, many = self.best_variant(score), crowd(self.models)
         models = [
             model
             for model in self.ranked(score)
-            if every_variant or model == best or self.models[model] not in VARIANTS
+            if every_variant or model == best or self.models[model] not in many
         ]
         if self.models[-1] == PANEL and self.judgments[-1]:
             merits = self._merits[:, self._place(score)]

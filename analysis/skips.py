@@ -68,7 +68,11 @@ def _notice(models: list[str], reasons: dict[str, str], patterns: int, verb: str
 
 def blind_notices(varied: Iterable[str], models: Sequence[str]) -> list[str]:
     """Says so if dots differ in attributes that some of the models do not see."""
-    seeing = [name for name in models if "attributes" in grouping.model(name).options]
+    seeing = [
+        name
+        for name in models
+        if name in grouping.names() and "attributes" in grouping.model(name).options
+    ]
     if not (differences := sorted(set(varied))) or len(seeing) == len(models):
         return []
     others = f"Apart from {listed(seeing)}, the" if seeing else "The"

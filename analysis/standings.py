@@ -10,9 +10,9 @@ import pandas as pd
 from analysis.leaderboard import Scored
 from analysis.pairs import Indices, blocks
 from analysis.panel import PANEL
-from analysis.statistics.bootstrap import RESAMPLES, Bootstrap, Estimate
+from analysis.scoreboard import crowd
+from analysis.statistics.bootstrap import RESAMPLES, Bootstrap, Difference, Estimate
 from analysis.statistics.significance import holm
-from grouping.code.variants import VARIANTS
 
 
 class Standings:
@@ -40,7 +40,7 @@ class Standings:
     def featured(self) -> list[int]:
         """The ranked models, with the 48 variants stood for by those that lead on some score."""
         best = set(map(self.scored.board.best_variant, self.scored.task.score_names))
-        return [m for m in self.ranked() if m in best or self.names[m] not in VARIANTS]
+        return [m for m in self.ranked() if m in best or self.names[m] not in crowd(self.names)]
 
     @property
     def with_panel(self) -> list[int]:
@@ -88,7 +88,7 @@ class Standings:
         )
         return pd.concat([table[table.model == name], turned]).set_index("other")
 
-    def difference(self, first: Indices, second: Indices, score: str) -> Estimate:
+    def difference(self, first: Indices, second: Indices, score: str) -> Difference:
         """For pairs of models that all share the same patterns, on those patterns."""
         covered, estimate = self.scored.covered, self.estimate
         shared = covered[:, first[0]] & covered[:, second[0]]

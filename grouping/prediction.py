@@ -34,7 +34,7 @@ class Nesting:
         return from_components(components)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prediction:
     """A model's guesses for a pattern of n dots.
 
@@ -48,6 +48,12 @@ class Prediction:
     guesses: Labels | Nesting
     log_thresholds: NDArray[np.float64] | None = None
     roles: NDArray[np.int8] | None = None
+
+    def __repr__(self) -> str:
+        guess = f"{self.best.max()} groups and {np.count_nonzero(self.best == 0)} strays"
+        return (
+            f"<Prediction of {len(self.best):,} dots: {guess}, {self.candidate_count} candidates>"
+        )
 
     @cached_property
     def candidates(self) -> Labels:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 PEOPLE_DATA = "the 2,408 lasso judgments of Marupudi and colleagues (2020)"
 ELBOW = "The single guess (the elbow rule)"
+AT_THE_ELBOW = "the candidate at dotlab's elbow, which balances tight groups against few"
 ELBOW_DATA = f"The elbow was the best of ten rules on {PEOPLE_DATA}."
 
 

@@ -1,6 +1,7 @@
 """Finds the models, ours and other packages', and runs them by name."""
 
 import difflib
+import fnmatch
 import hashlib
 import json
 import logging
@@ -66,6 +67,8 @@ class Model:
     options: tuple[str, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
     fitter: str | type | None = None
+    # How its single guess is picked, for wherever that is scored.
+    single_guess: str = ""
     # For the Fit page: the path of a function that gives the weights that it comes with, and what
     # each weight means, under headings.
     shipped: str | None = None
@@ -101,6 +104,14 @@ def model(name: str) -> Model:
         hint = f"did you mean {close[0]!r}?" if close else "grouping.names() lists them"
         raise ValueError(f"unknown model {name!r}: {hint}")
     return _models()[name]
+
+
+def chosen(wanted: Iterable[str]) -> list[str]:
+    """These models in the registry's order, or all if none is named. `code-*` is every variant."""
+    found = {
+        each for name in wanted for each in fnmatch.filter(names(), name) or [model(name).name]
+    }
+    return [name for name in names() if name in found or not found]
 
 
 def predict(

@@ -19,7 +19,7 @@ RESERVED_NAMES = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Stimulus:
     """`attributes` say how the dots look, with a value for each dot.
 
@@ -33,6 +33,9 @@ class Stimulus:
     attributes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     background: str = WHITE
     factors: Mapping[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}: {len(self.points):,} dots>"
 
     @cached_property
     def digest(self) -> str:

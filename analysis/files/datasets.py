@@ -79,6 +79,7 @@ def read_package(package: Package, reading: Reading = USUAL) -> Dataset:
         _combined(patterns, files, repliers),
         options=package.options,
         title=package.descriptor.title,
+        models=package.descriptor.dotlab.planned_models,
         log=partial(read_log, package) if package.is_export else None,
     )
     if package.is_export and (described := package.table("patterns")):
@@ -107,7 +108,7 @@ def _with_factors(dataset: Dataset, described: Upload) -> Dataset:
 
 def _with_participants(dataset: Dataset, listing: Upload, notify: Notify) -> Dataset:
     file = TableFile(listing, ("participant",), notify=notify)
-    table = file.read(("participant", "condition", "kind", "version"))
+    table = file.read(("participant", "condition", "kind", "version", "excluded"))
     if not listing.is_exported:
         file.mention_unused(table.columns)
     people = table.names("participant")
@@ -118,9 +119,14 @@ def _with_participants(dataset: Dataset, listing: Upload, notify: Notify) -> Dat
         read_conditions(table, people, people.codes),
         table.name,
     )
+    marks = table.texts("excluded") if "excluded" in table else []
+    excluded = {
+        n for n, mark in zip(people.tolist(), marks, strict=False) if mark.lower() == "true"
+    }
     versions = table.names("version", False).tolist() if "version" in table else []
     return replace(
         dataset,
+        excluded=len(excluded.difference(dataset.people)),
         versions=_listed(dataset.people, dict(zip(people.tolist(), versions, strict=False))),
         conditions=_listed(dataset.people, conditions),
         simulated=len(unreal.intersection(dataset.people)),

@@ -47,6 +47,7 @@ class StudyFacts(msgspec.Struct):
     files: list[str] = []
     grid: tuple[_Side, _Side] | None = None
     parameters: dict[str, dict[str, Any]] = {}
+    planned_models: list[str] = []
     weights: dict[str, Any] | None = None  # cohesion's, in exports of release 0.1.0
 
 

@@ -27,9 +27,17 @@ _PLAIN_ASCII = bytes([*b"\t\r\n", *range(32, 127)])
 
 def write_csv(path: str | os.PathLike[str], frame: "pd.DataFrame") -> None:
     """Write `frame` without its index."""
-    columns = [_from_series(frame.iloc[:, place]) for place in range(frame.shape[1])]
     with replacing(Path(path)) as file:
-        write_batches(file, [str(name) for name in frame.columns], [columns])
+        write_frames(file, [frame])
+
+
+def write_frames(file: IO[bytes], frames: Iterable["pd.DataFrame"]) -> None:
+    """One table, from one or more parts that have the same columns."""
+    first = next(parts := iter(frames))
+    batches = (
+        [_from_series(column) for _, column in part.items()] for part in chain([first], parts)
+    )
+    write_batches(file, [str(name) for name in first.columns], batches)
 
 
 @contextmanager
@@ -75,7 +83,7 @@ def _lines(columns: Sequence[Any]) -> bytes:
 
 def _cells(column: Any) -> Any:
     if pa.types.is_dictionary(column.type):
-        return _cells(column.dictionary_decode())
+        return _cells(column.dictionary).take(column.indices).fill_null("")
     cells = column.cast(pa.string()).fill_null("")
     if pa.types.is_boolean(column.type):
         return pc.ascii_upper(cells)  # the spelling that R, pandas and Excel all know

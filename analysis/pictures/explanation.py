@@ -54,7 +54,7 @@ def model_picture(
         surface = sample_surface(canvas, WITH_SURFACE[name], on_grid, fineness=2)
         if log_threshold is None:
             log_threshold = _guess_threshold(name, prediction, level_bounds(prediction, surface))
-        add_surface(canvas, surface, log_threshold)
+        add_surface(canvas, surface, log_threshold, labels)
         add_grouped_dots(canvas, labels)
     else:
         canvas.add_groups(labels)
@@ -108,9 +108,10 @@ def _surface_view(
     bounds = level_bounds(prediction, surface)
     threshold = _guess_threshold(name, prediction, bounds)
     bounds[0], bounds[-1] = max(bounds[0], threshold + 0.01), min(bounds[-1], threshold - 0.01)
-    add_surface(canvas, surface, bounds[0] + 1)
+    add_surface(canvas, surface, bounds[0] + 1, prediction.best)
     return {
         "picture": canvas.svg(),
+        "dots": canvas.dots.round(2).tolist(),
         "xs": surface.xs.round(2).tolist(),
         "ys": surface.ys.round(2).tolist(),
         "logs": base64.b64encode(surface.logs.clip(-1e30).astype("<f4").tobytes()).decode(),

@@ -34,6 +34,20 @@ class Surface:
         lines = contour_generator(self.xs, self.ys, walled).lines(log_threshold)
         return "".join(polyline(np.asarray(line)) + "Z" for line in lines)
 
+    def parted(self, log_threshold: float, dots: Floats) -> tuple["Surface", "Surface"]:
+        """With only the regions that reach one of these dots, and with only the others."""
+        from scipy.ndimage import label
+
+        regions = label(self.logs >= log_threshold)[0]
+        row, column = np.searchsorted(self.ys, dots[:, 1]), np.searchsorted(self.xs, dots[:, 0])
+        near = [regions[row - up, column - left] for up in (0, 1) for left in (0, 1)]
+        is_reached = np.isin(regions, near)
+        sunk = (
+            np.where((regions > 0) & gone, log_threshold - 1, self.logs)
+            for gone in (~is_reached, is_reached)
+        )
+        return Surface(self.xs, self.ys, next(sunk)), Surface(self.xs, self.ys, next(sunk))
+
 
 def sample_surface(canvas: Canvas, variant: Variant, on_grid: bool, fineness: float = 1) -> Surface:
     """The surface under the whole canvas: the model's own samples, if its grid is coarse enough."""
@@ -67,8 +81,8 @@ def level_bounds(prediction: Prediction, surface: Surface) -> Floats:
     return np.array([max(highest, first + 0.02), *merges, last - 3 * margin])
 
 
-def add_surface(canvas: Canvas, surface: Surface, log_threshold: float) -> None:
-    """Contours that enclose equal steps of area, and a path of class `region`."""
+def add_surface(canvas: Canvas, surface: Surface, log_threshold: float, labels: Labels) -> None:
+    """Contours at equal steps of area, the `region` of each group, and those `unreached`."""
     shared = {"fill_rule": "evenodd", "stroke_linejoin": "round"}
     for level in np.unique(np.quantile(surface.logs, np.linspace(0.15, 0.99, CONTOURS))):
         canvas.add_path(
@@ -80,8 +94,11 @@ def add_surface(canvas: Canvas, surface: Surface, log_threshold: float) -> None:
             stroke_width=0.5,
             **shared,
         )
+    reached, rest = surface.parted(log_threshold, canvas.dots[labels > 0])
+    dashed = {"fill": "none", "stroke": MUTED, "stroke_width": 0.7, "stroke_dasharray": "2 2"}
+    canvas.add_path(rest.outline(log_threshold) or "M0 0", class_="unreached", **dashed)
     canvas.add_path(
-        surface.outline(log_threshold) or "M0 0",
+        reached.outline(log_threshold) or "M0 0",
         class_="region",
         fill=REGION_COLOUR,
         fill_opacity=0.13,

@@ -1,6 +1,7 @@
 """Figures in the house style. Each is drawn only when it is asked for."""
 
 import io
+import textwrap
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -58,7 +59,7 @@ def _house_style() -> Iterator[None]:
         yield
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Chart:
     """`draw` fills an empty figure that is `height` inches high."""
 
@@ -67,11 +68,18 @@ class Chart:
     draw: Callable[[Figure], None]
     height: float = 3.2
 
+    def __repr__(self) -> str:
+        return f"<Chart {self.slug!r}>"
+
     @cached_property
     def figure(self) -> Figure:
         with _house_style():
             figure = Figure((WIDTH, self.height), layout="constrained")
             self.draw(figure)
+            for axes in figure.axes:  # a marker at the very edge is shown whole
+                for line in axes.lines:
+                    if line.get_marker() not in ("None", ""):
+                        line.set(clip_on=False, in_layout=False)
             # Laid out once here, or every format would draw it twice.
             if engine := figure.get_layout_engine():
                 engine.execute(figure)
@@ -122,13 +130,14 @@ def set_ticks(axis: Axis, form: Format | None = None, integer: bool = False) -> 
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:z.4g}%"))
 
 
-def name_rows(axes: Sequence[Axes], names: Sequence[str], most: int = 42) -> None:
-    """Rows from the top down, named beside the first panel."""
+def name_rows(axes: Sequence[Axes], names: Sequence[str]) -> None:
+    """Rows from the top down, named beside the first panel. A long name gets two lines."""
     for each in axes:
         each.set(yticks=[], ylim=(len(names) - 0.4, -0.6))
         each.spines["left"].set_visible(False)
         each.grid(axis="x")
-    axes[0].set_yticks(range(len(names)), [label(name, most) for name in names])
+    lines = [textwrap.fill(label(name, 84), 46, break_on_hyphens=False) for name in names]
+    axes[0].set_yticks(range(len(names)), lines, linespacing=0.9)
     axes[0].tick_params(axis="y", length=0)
 
 
@@ -142,4 +151,13 @@ def draw_estimates(
     rows, ends = np.arange(len(estimate.mean)), estimate.interval()
     low, high = np.where(np.isnan(ends), estimate.mean, ends)
     axes.hlines(rows, low, high, colours, lw=1.4)
-    axes.scatter(estimate.mean, rows, 22, fills or colours, edgecolors=colours, zorder=3)
+    axes.scatter(
+        estimate.mean,
+        rows,
+        22,
+        fills or colours,
+        edgecolors=colours,
+        zorder=3,
+        clip_on=False,
+        in_layout=False,
+    )

@@ -110,6 +110,12 @@ class Evidence:
         by_task = [observer.of_task(scored, self._behaviour(scored)) for scored in done]
         return [*by_task, *observer.of_questions()]
 
+    @property
+    def shown_patterns(self) -> list[Pattern]:
+        """Those with an answer or a reply."""
+        places = set().union(*(each.rows.pattern.unique() for each in self.observations))
+        return [self.dataset.patterns[place] for place in sorted(places)]
+
     def _behaviour(self, scored: Scored) -> dict[Score, Floats]:
         names, values = self.measures(scored.task)
         measures = dict(zip(names, values.T, strict=True))

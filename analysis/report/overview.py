@@ -6,13 +6,12 @@ from analysis.report.evidence import Evidence
 from analysis.report.formats import span, whole
 from analysis.skips import blind_notices, skip_notices
 from analysis.tasks import tasks
+from analysis.wording import listed
 
 
 def facts(evidence: Evidence) -> dict[str, str]:
     dataset, observed = evidence.dataset, evidence.observations
-    answered = [
-        dataset.patterns[at] for at in set().union(*(o.rows.pattern.unique() for o in observed))
-    ]
+    answered = evidence.shown_patterns
     found = {"People": whole(len(dataset.people)), "Patterns": whole(len(answered))}
     if len(answered) < len(dataset.patterns):
         found["Patterns"] += f" of {len(dataset.patterns):,}"
@@ -38,4 +37,6 @@ def notices(evidence: Evidence) -> list[str]:
     }
     varied = (name for each in answered_patterns(dataset) for name in each.varied)
     blind = blind_notices(varied, model_names(evidence.predictions))
+    if len(versions := sorted(set(dataset.versions), key=lambda each: (len(each), each))) > 1:
+        blind.append(f"These results pool versions {listed(versions, 12)} of the study.")
     return [simulated] * bool(dataset.simulated) + skip_notices(answered) + blind

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy import sparse
 
 from analysis.credit import shown_name
 from analysis.dataset import Dataset
@@ -14,10 +15,10 @@ from analysis.pictures.canvas import INK, MUTED
 from analysis.report.drawing import ACCENT, Chart, draw_estimates, name_rows, panels, set_ticks
 from analysis.report.formats import score_format, whole, with_interval
 from analysis.report.result import Column, ReportTable, TooLittleDataError
+from analysis.scoreboard import crowd
 from analysis.standings import Standings
 from analysis.statistics.bootstrap import MIN_UNITS
 from analysis.tasks import Score
-from grouping.code.variants import VARIANTS
 
 NO_INTERVALS = (
     f"There are too few data for intervals or tests, which need {MIN_UNITS} people and"
@@ -93,7 +94,9 @@ def ranking_tables(
 
 def ranking_chart(standings: Standings, slug: str) -> Chart:
     models = [*standings.with_panel, *standings.featured]
-    variants = [model for model in standings.ranked() if standings.names[model] in VARIANTS]
+    variants = [
+        model for model in standings.ranked() if standings.names[model] in crowd(standings.names)
+    ]
     caption = "Each model's mean score, with its 95% interval where the data allow one."
     if standings.with_panel:
         caption += " The dashed line is the panel: each person predicted by the others."
@@ -123,15 +126,17 @@ def _draw_ranking(
 
 def breakdown(scored: Scored, key: str, names: list[str], group: np.ndarray) -> pd.DataFrame:
     """Every model's mean scores in each group of judgments, a row for each group and model."""
-    columns = {}
+    groups, group = np.unique(group, return_inverse=True)
+    values, shape = scored.values.distinct, (len(groups), len(scored.values.distinct))
+    members = sparse.csr_array((np.ones(len(group)), (group, scored.values.rows)), shape)
+    counts, columns = members @ np.isfinite(values[:, :, 0]), {}
     for place, score in enumerate(scored.task.score_names):
-        grouped = pd.DataFrame(scored.values[:, :, place], copy=False).groupby(group)
-        columns[score] = grouped.mean().to_numpy(np.float64).ravel().round(6)
-    counts = grouped.count()
+        totals = members @ np.nan_to_num(values[:, :, place])
+        columns[score] = (totals / np.maximum(counts, 1)).ravel().round(6)
     index = pd.MultiIndex.from_product(
-        [[names[each] for each in counts.index], scored.models], names=[key, "model"]
+        [[names[each] for each in groups], scored.models], names=[key, "model"]
     )
-    table = pd.DataFrame({**columns, "judgments": counts.to_numpy().ravel()}, index)
+    table = pd.DataFrame({**columns, "judgments": counts.ravel().astype(np.int64)}, index)
     return table[table.judgments > 0].reset_index()
 
 

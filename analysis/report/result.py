@@ -1,7 +1,8 @@
 """The report as data: what the dashboard stores, and what `dotlab analyze` writes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -54,7 +55,7 @@ class ReportTable:
         if len(shown) < len(self.frame):
             note += (
                 f" These are the first {len(shown)} of {len(self.frame):,} rows;"
-                f" dotlab analyze writes them all to tables/{self.slug}.csv."
+                f" tables/{self.slug}.csv has them all."
             )
         cells = [column.cells(shown) for column in self.columns]
         if any(interval for column in cells for _, interval in column):
@@ -71,13 +72,15 @@ class ReportTable:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`text` says what was found and `method` how. `files` are long tables, built on demand."""
+    """`text` says what was found and `method` how. `files` build long tables, whole or in parts."""
 
     text: Sequence[str] = ()
     method: str = ""
     figures: Sequence[Chart] = ()
     tables: Sequence[ReportTable] = ()
-    files: dict[str, Callable[[], pd.DataFrame]] = field(default_factory=dict)
+    files: Mapping[str, Callable[[], pd.DataFrame | Iterator[pd.DataFrame]]] = field(
+        default_factory=dict
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +103,11 @@ class Section:
             "method": self.findings.method,
             "figures": [chart.to_json() for chart in self.findings.figures],
             "tables": [table.to_json() for table in self.findings.tables],
+            "files": list(self.findings.files),
         }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Report:
     """`scores` is scores.csv. `facts` describe the data, and `notices` qualify all results."""
 
@@ -121,11 +125,39 @@ class Report:
     def figures(self) -> list[Chart]:
         return [chart for section in self.sections for chart in section.findings.figures]
 
+    def figure(self, slug: str) -> Chart:
+        charts = {each.slug: each for each in self.figures}
+        if slug not in charts:
+            raise ValueError(f"this report has no figure {slug!r}, only {', '.join(charts)}")
+        return charts[slug]
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper."""
+        return self.section("methods").findings.text[0]
+
+    @cached_property
+    def builders(self) -> dict[str, Callable[[], pd.DataFrame | Iterator[pd.DataFrame]]]:
+        """For every table, by its file's name."""
+        found: dict[str, Callable[[], pd.DataFrame | Iterator[pd.DataFrame]]] = {}
+        for section in self.sections:
+            found |= {table.slug: table.frame.copy for table in section.findings.tables}
+            found |= section.findings.files
+        return found
+
+    def table(self, slug: str) -> pd.DataFrame:
+        if slug not in self.builders:
+            raise ValueError(f"this report has no table {slug!r}, only {', '.join(self.builders)}")
+        built = self.builders[slug]()
+        return built if isinstance(built, pd.DataFrame) else pd.concat(built, ignore_index=True)
+
     def tables(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """Every table in full, by its file's name."""
-        for section in self.sections:
-            yield from ((table.slug, table.frame) for table in section.findings.tables)
-            yield from ((slug, build()) for slug, build in section.findings.files.items())
+        return ((slug, self.table(slug)) for slug in self.builders)
+
+    def __repr__(self) -> str:
+        facts = (f"{name.lower()} {value}" for name, value in self.facts.items())
+        return f"<Report: {', '.join(facts)}>"
 
     def to_json(self) -> dict[str, Any]:
         """Plain lists and dicts, as templates/report/sections.html takes them."""

@@ -6,8 +6,10 @@ errs on the wide side.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,16 +35,16 @@ class Estimate:
     draws: Floats
     units: Floats
 
-    def __getitem__(self, index: Any) -> "Estimate":
-        return Estimate(self.mean[index], self.draws[index], self.units[index])
+    def __getitem__(self, index: Any) -> Self:
+        return type(self)(self.mean[index], self.draws[index], self.units[index])
 
-    def __sub__(self, other: "Estimate") -> "Estimate":
+    def __sub__(self, other: "Estimate") -> "Difference":
         units = np.minimum(self.units, other.units)
-        return Estimate(self.mean - other.mean, self.draws - other.draws, units)
+        return Difference(self.mean - other.mean, self.draws - other.draws, units)
 
     @staticmethod
-    def stack(parts: list["Estimate"]) -> "Estimate":
-        return Estimate(*(np.array([vars(p)[f] for p in parts]) for f in vars(parts[0])))
+    def stack(parts: Sequence["Estimate"]) -> "Estimate":
+        return type(parts[0])(*(np.array([vars(p)[f] for p in parts]) for f in vars(parts[0])))
 
     def interval(self) -> tuple[Floats, Floats]:
         """The 95% percentile interval, widened for small samples as t widens the normal."""
@@ -55,17 +57,34 @@ class Estimate:
         )
         return np.minimum(low.round(6), self.mean), np.maximum(high.round(6), self.mean)
 
-    def p_value(self) -> Floats:
-        """Two-sided, against zero: t with the bootstrap's standard error. NaN with no spread."""
-        error = np.ma.filled(np.ma.masked_invalid(self.draws).std(axis=-1, ddof=1), np.nan)
-        ratio = np.abs(self.mean) / np.where(error > PRECISION, error, np.nan)
-        return np.asarray(2 * stats.t.sf(ratio, np.maximum(self.units - 1, 1)))
-
     def columns(self, name: str) -> dict[str, Floats]:
         # Where all judgments score alike, a width of zero would claim a false certainty.
         bounds = self.interval()
         low, high = np.where(bounds[0] < bounds[1], bounds, np.nan)
         return {name: self.mean, f"{name}_low": low, f"{name}_high": high}
+
+
+class Difference(Estimate):
+    """Its interval and its test are one t, so the interval excludes zero just where p < .05."""
+
+    def interval(self) -> tuple[Floats, Floats]:
+        margin = stats.t.isf(0.025, self._freedom) * self._error
+        return self.mean - margin, self.mean + margin
+
+    def p_value(self) -> Floats:
+        """Two-sided, against zero. NaN with no spread."""
+        return np.asarray(2 * stats.t.sf(np.abs(self.mean) / self._error, self._freedom))
+
+    @property
+    def _freedom(self) -> Floats:
+        return np.maximum(self.units - 1, 1)
+
+    @cached_property
+    def _error(self) -> Floats:
+        error = np.asarray(self.draws.std(axis=-1, ddof=1))
+        if np.isnan(error).any():  # some resamples lacked the judgments
+            error = np.ma.filled(np.ma.masked_invalid(self.draws).std(axis=-1, ddof=1), np.nan)
+        return np.where(error > PRECISION, error, np.nan)
 
 
 class Bootstrap:
@@ -75,7 +94,7 @@ class Bootstrap:
         self._units = [np.unique(each, return_inverse=True)[1] for each in (person, pattern)]
         self._drawn = [_times_drawn(int(each.max(initial=-1)) + 1, rng) for each in self._units]
 
-    def estimate(self, values: NDArray[Any], where: NDArray[np.bool_] | None = None) -> Estimate:
+    def estimate(self, values: Any, where: NDArray[np.bool_] | None = None) -> Estimate:
         """The means of (judgments, ...) `values` over the rows `where`, leaving out NaN."""
         shape = values.shape[1:]
         table = values.reshape(len(values), int(np.prod(shape)))
@@ -89,9 +108,7 @@ class Bootstrap:
                 draws[columns] = drawn
         return Estimate(mean.reshape(shape), draws.reshape(*shape, -1), units.reshape(shape))
 
-    def _means(
-        self, table: NDArray[Any], rows: Indices, columns: list[int]
-    ) -> tuple[Floats, Floats]:
+    def _means(self, table: Any, rows: Indices, columns: list[int]) -> tuple[Floats, Floats]:
         (person, pattern), (people, patterns) = self._units, self._drawn
         total, sums = np.zeros(len(columns)), np.zeros((len(columns) + 1, RESAMPLES))
         for block in blocks(len(rows), RESAMPLES // 2):
@@ -113,7 +130,7 @@ def _times_drawn(count: int, rng: np.random.Generator) -> NDArray[np.uint16]:
     return times
 
 
-def _by_presence(table: NDArray[Any], rows: Indices) -> list[tuple[Indices, list[int]]]:
+def _by_presence(table: Any, rows: Indices) -> list[tuple[Indices, list[int]]]:
     """Columns that have values on the same rows, with those rows."""
     if not len(rows):
         return []

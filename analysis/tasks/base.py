@@ -107,6 +107,11 @@ class Task(ABC):
         numbered = [f"{self.column}_{layer + 1}" for layer in range(self.layers)]
         return numbered if self.layers > 1 else [self.column]
 
+    def by_column(self, given: Values) -> Values:
+        """For each of the `columns`, its cells: answer after answer, and dot after dot."""
+        layers = np.moveaxis(given.reshape(len(given), self.layers, -1), 1, 0)
+        return layers.reshape(self.layers, -1)
+
     def tidied(self, given: Values) -> Values:
         """Answers from a table, in the form that `values` gives. Raise ValueError if none is."""
         return given

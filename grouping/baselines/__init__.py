@@ -1,6 +1,6 @@
 """General clustering methods, as yardsticks for the models of perception."""
 
-from grouping.provenance import ELBOW, ELBOW_DATA, Provenance
+from grouping.provenance import AT_THE_ELBOW, ELBOW, ELBOW_DATA, Provenance
 from grouping.registry import Model
 
 OF_KMEANS = Provenance(
@@ -16,7 +16,9 @@ OF_HDBSCAN = Provenance(
 
 
 def _model(name: str, summary: str, module: str, provenance: Provenance) -> Model:
-    return Model(name, summary, f"grouping.baselines.{module}:predict", provenance=provenance)
+    guess = "the clusters at scikit-learn's defaults" if provenance is OF_HDBSCAN else AT_THE_ELBOW
+    runner = f"grouping.baselines.{module}:predict"
+    return Model(name, summary, runner, provenance=provenance, single_guess=guess)
 
 
 MODELS: list[Model] = [

@@ -1,7 +1,7 @@
 """CODE (van Oeffelen and Vos, 1982) and the variants of Compton and Logan (1993)."""
 
 from grouping.code.variants import VARIANTS, Variant
-from grouping.provenance import ELBOW, ELBOW_DATA, Provenance
+from grouping.provenance import AT_THE_ELBOW, ELBOW, ELBOW_DATA, Provenance
 from grouping.registry import Model
 
 CONTINUOUS = "Unless a grid is set, the surface is continuous, where the 1993 paper sampled it."
@@ -25,7 +25,10 @@ OF_MARR = Provenance(
 
 def _model(name: str, summary: str, provenance: Provenance = OF_VARIANTS) -> Model:
     runner = "grouping.code.predict:predict"
-    return Model(name, summary, runner, options=("grid",), provenance=provenance)
+    guess = "the grouping at threshold 1" if provenance is OF_ORIGINAL else AT_THE_ELBOW
+    return Model(
+        name, summary, runner, options=("grid",), provenance=provenance, single_guess=guess
+    )
 
 
 def _summary(variant: Variant) -> str:
@@ -47,5 +50,6 @@ MODELS: list[Model] = [
         "grouping.code.marr:predict",
         max_dots=1_100,
         provenance=OF_MARR,
+        single_guess=AT_THE_ELBOW,
     ),
 ]

@@ -20,6 +20,7 @@ MODELS: list[Model] = [
         options=("weights",),
         fitter="grouping.cohesion.fitter:CohesionFitter",
         shipped="grouping.cohesion.weights:shipped",
+        single_guess="the candidate with the highest expected ARI to people's groupings",
         meanings=CUES,
         provenance=Provenance(
             added="All of it.",

@@ -12,6 +12,7 @@ MODELS: list[Model] = [
         PUBLISHED,
         "Tuceryan and Ahuja's (1987) stages alone, as dotlab reconstructs them from the report",
         RUNNER,
+        single_guess="the lowest level of its hierarchy",
         max_dots=MAX_DOTS,
         provenance=Provenance(
             published="Tuceryan and Ahuja (1987): the cell measures, relaxation labelling,"
@@ -28,6 +29,7 @@ MODELS: list[Model] = [
         "dotlab's extension of voronoi-1987: our own seams stage gives its guess and most"
         " candidates",
         RUNNER,
+        single_guess="a cut at the gaps and edges that dotlab's seams stage sees",
         version="2",
         max_dots=MAX_DOTS,
         provenance=Provenance(

@@ -1,11 +1,12 @@
 // Refetches the page, and swaps in each changed element that has an id and `data-live="SECONDS"`.
+// One that has `data-live="follow"` is swapped in with the others, but causes no fetch itself.
 const regions = (root) => [...root.querySelectorAll("[data-live][id]")];
 const shown = new Map(regions(document).map((region) => [region.id, region.outerHTML]));
 
 const hasTyped = (root) =>
   [...root.querySelectorAll("[method=post] :is(input:not([type]), textarea)")].some(
     (field) => field.value !== field.defaultValue,
-  );
+  ) || Boolean(root.querySelector("[data-choose]:checked"));
 
 function isInUse(region) {
   const selection = window.getSelection();
@@ -18,10 +19,17 @@ function isInUse(region) {
   );
 }
 
+// What a control leads to. Its place may change as rows arrive, and so may a count in its text.
+const identity = (control) =>
+  control.getAttribute("href") ??
+  `${control.name} ${control.value} ${control.ariaLabel ?? control.textContent}`;
+
 function swap(region, fresh) {
   const all = (root, selector) => [...root.querySelectorAll(selector)];
-  const focusable = "a, button, summary, [tabindex]";
-  const focused = all(region, focusable).indexOf(document.activeElement);
+  const focused = region.contains(document.activeElement) && identity(document.activeElement);
+  const twins = (root) =>
+    all(root, "a, button, summary, [tabindex]").filter((each) => identity(each) === focused);
+  const place = twins(region).indexOf(document.activeElement);
   const open = all(region, "details").map((details) => details.open);
   const scrolled = all(region, ".scroll").map((box) => box.scrollLeft);
   region.replaceWith(fresh);
@@ -29,7 +37,7 @@ function swap(region, fresh) {
     details.open = open[index] ?? details.open;
   }
   for (const [index, box] of all(fresh, ".scroll").entries()) box.scrollLeft = scrolled[index] ?? 0;
-  all(fresh, focusable)[focused]?.focus({ preventScroll: true });
+  twins(fresh)[place]?.focus({ preventScroll: true });
 }
 
 async function refresh() {
@@ -51,8 +59,11 @@ async function refresh() {
 
 export async function keepLive() {
   const warning = document.getElementById("offline");
-  while (regions(document).length > 0) {
-    const seconds = Math.min(...regions(document).map((region) => Number(region.dataset.live)));
+  for (;;) {
+    const seconds = Math.min(
+      ...regions(document).map(({ dataset }) => Number(dataset.live) || Infinity),
+    );
+    if (seconds === Infinity) return;
     await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
     if (document.hidden) continue;
     warning.hidden = await refresh().then(

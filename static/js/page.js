@@ -32,8 +32,25 @@ document.addEventListener("submit", (event) => {
 });
 window.addEventListener("pageshow", () => sentAt.clear());
 
-document.addEventListener("change", (event) => {
-  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
+// A choice by pointer is sent at once. Arrow keys only look through the list, until Enter.
+let isBrowsing = false;
+document.addEventListener("pointerdown", () => {
+  isBrowsing = false;
+});
+document.addEventListener("keydown", ({ target, key }) => {
+  if (!target.matches("[data-submit]")) return;
+  isBrowsing = key !== "Enter";
+  if (key === "Enter" && "changed" in target.dataset) target.form.requestSubmit();
+});
+document.addEventListener("focusout", ({ target }) => {
+  if (target.matches("[data-submit][data-changed]") && isBrowsing) target.form.requestSubmit();
+});
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-choose=all]"))
+    for (const box of target.form.querySelectorAll("[data-choose]")) box.checked = target.checked;
+  if (!target.matches("[data-submit]")) return;
+  target.dataset.changed = "";
+  if (!isBrowsing) target.form.requestSubmit();
 });
 
 shareToken();

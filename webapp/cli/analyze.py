@@ -44,6 +44,15 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     callback=parse_grid,
     help="Sample CODE's surface at whole coordinates, such as 80x80. An export brings its own.",
 )
+@click.option(
+    "--models",
+    metavar="A,B",
+    help="The models to run and compare.  [default: the study's, else all]",
+)
+@click.option("--exclude", metavar="P1,P2", multiple=True, help="Participants to leave out.")
+@click.option(
+    "--presentation", type=click.IntRange(1), help="Keep only this presentation of each pattern."
+)
 @click.option("--seed", default=0, type=click.IntRange(0), help="Seeds the bootstrap.")
 @weights_option
 def analyze(
@@ -54,39 +63,34 @@ def analyze(
     missing_as_stray: bool,
     out: Path,
     grid: tuple[int, int] | None,
+    models: str | None,
+    exclude: tuple[str, ...],
+    presentation: int | None,
     seed: int,
     weights: dict[str, Any] | None,
 ) -> None:
-    """Compare every model with people's judgments, from an export or from two tables."""
+    """Compare models with people's judgments, from an export or from two tables."""
     if bool(stimuli) != bool(responses) or bool(export) == bool(stimuli):
         raise click.UsageError("give either an export's folder, or both --stimuli and --responses")
-    import grouping
     from analysis.files.datasets import Reading, read_dataset, read_export
-    from analysis.files.packages import DESCRIPTOR
     from analysis.files.strays import Strays
     from analysis.leaderboard import answered_patterns
-    from analysis.predictions import predict_dataset
+    from analysis.predictions import planned, predict_dataset
     from analysis.report import build_report
     from analysis.skips import grid_notices
-    from webapp.exporting.report_folder import write_report
+    from analysis.subsets import subset
+    from webapp.exporting.report_folder import require_own_folder, write_report
 
-    if (out / DESCRIPTOR).exists():
-        raise click.UsageError(
-            f"{out} is an export, with a scores.csv of its own: choose another --out"
-        )
+    require_own_folder(out)
     reading = Reading(Strays(stray_label, missing_as_stray), notify=show_notice)
     dataset = (
         read_dataset(stimuli, responses, reading=reading)
         if stimuli
         else read_export(export or "", reading)
     )
-    if grid:
-        dataset = replace(dataset, options=replace(dataset.options, grid=grid))
-    if weights is not None:
-        given = grouping.parameters_from(weights, grouping.names())
-        grouping.check_parameters(given)
-        parameters = {**dataset.options.parameters, **given}
-        dataset = replace(dataset, options=replace(dataset.options, parameters=parameters))
+    if exclude or presentation:
+        dataset = subset(dataset, exclude=_listed(*exclude), presentation=presentation)
+    dataset = planned(dataset, _listed(models or ""), grid, weights)
     for notice in grid_notices(dataset):
         show_notice(notice)
     out.mkdir(parents=True, exist_ok=True)  # before the long work, in case it is refused
@@ -101,6 +105,10 @@ def analyze(
     for notice in report.notices:
         show_notice(notice)
     click.echo(f"Wrote {out / 'report.html'}, with scores.csv, tables and figures beside it.")
+
+
+def _listed(*texts: str) -> list[str]:
+    return [name.strip() for text in texts for name in text.split(",") if name.strip()]
 
 
 COMMANDS = [analyze]

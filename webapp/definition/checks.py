@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from pydantic import ValidationError
 
+import grouping
 from analysis.tasks import NO_TASK, task_named
 from webapp.definition.explaining import explain, unknown
 from webapp.definition.limits import TOO_MANY_DOTS, check_size
@@ -56,6 +57,11 @@ def _cross_checks(study: Definition) -> Iterator[Problem]:
                 yield Problem((key, index, "stimuli"), unknown("set", name, sets))
     for key in sorted(study.texts.keys() - TEXTS.keys()):
         yield Problem(("texts", key), unknown("text", key, TEXTS))
+    for name in study.models:
+        try:
+            grouping.chosen([name])
+        except ValueError:
+            yield Problem(("models",), unknown("model", name, grouping.names()))
     if study.annotation and (study.conditions or study.blocks or study.order == "latin_square"):
         yield Problem(
             ("annotation",), "an annotation project has no conditions, blocks or Latin square"

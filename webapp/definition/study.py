@@ -1,10 +1,12 @@
 """The whole definition, and how it looks to one condition and block."""
 
+import fnmatch
 from itertools import chain
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+import grouping
 from analysis.tasks import NO_TASK, Rules, Task, task_named, tasks
 from webapp.definition.parts import Name, Part, Text, remedy
 from webapp.definition.people import Attention, Device, Recruitment
@@ -99,6 +101,8 @@ class Definition(Part):
     """The language of the texts, as a tag such as `de` or `pt-BR`."""
     texts: dict[Name, Text] = Field({}, max_length=500)
     """Replacements for any built-in text, by its key."""
+    models: list[Name] = Field([], max_length=200)
+    """The models to run and compare, which are the family for corrections. All, if empty."""
     grid: tuple[GridSide, GridSide] | None = None
     """Compute CODE on this grid, as the 1993 paper did with [80, 80]. Continuous if left out."""
 
@@ -117,6 +121,13 @@ class Definition(Part):
     def patience(self) -> float:
         """Seconds of silence after which a participant counts as having abandoned the study."""
         return 60 * (self.abandon_after_minutes or (7 * 24 * 60 if self.annotation else 30))
+
+    @property
+    def planned_models(self) -> list[str]:
+        """One whose package has since been removed is left out."""
+        return grouping.chosen(
+            each for each in self.models if fnmatch.filter(grouping.names(), each)
+        )
 
     @property
     def angle_factors(self) -> set[str]:

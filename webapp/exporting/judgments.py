@@ -69,10 +69,7 @@ def reference_tables(study: Study, scope: Scope) -> Iterator[Spool]:
 
 
 def answer_columns(task: Task, values: Values) -> list[Any]:
-    """For each of the task's columns, its cells: answer after answer, and dot after dot."""
-    layers = np.moveaxis(values.reshape(len(values), task.layers, -1), 1, 0).reshape(
-        task.layers, -1
-    )
+    layers = task.by_column(values)
     return [pa.array(list(task.legend)).take(each) if task.legend else each for each in layers]
 
 

@@ -29,6 +29,7 @@ class About:
     description: str
     scope: Scope
     options: Options
+    models: list[str]
 
     @property
     def coverage(self) -> str:
@@ -81,7 +82,10 @@ def descriptor(about: About, resources: list[dict[str, Any]]) -> dict[str, Any]:
             "selection": asdict(about.scope),
             "grid": about.options.grid,
             "parameters": about.options.parameters,
-            "models": {name: grouping.model(name).version for name in grouping.names()},
+            "planned_models": about.models,
+            "models": {
+                name: grouping.model(name).version for name in grouping.chosen(about.models)
+            },
         },
         "resources": resources,
     }

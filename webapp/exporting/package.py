@@ -41,7 +41,9 @@ def export_study(
             description = design_of(study.version).definition.description
             destination.write(metadata.STUDY_FILE, metadata.as_json(metadata.study_versions(study)))
             dataset = load_dataset(study, scope)
-            about = metadata.About(study.slug, study.title, description, scope, dataset.options)
+            about = metadata.About(
+                study.slug, study.title, description, scope, dataset.options, dataset.models
+            )
             stored = _stored_tables(study, scope, dataset, destination)
             tables = [cleanup.enter_context(closing(table)) for table in stored]
         files = {_write_table(destination, table, form): table for table in tables}

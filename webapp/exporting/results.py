@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+import grouping
 from analysis.consensus import by_frequency, pattern_agreement
 from analysis.dataset import Dataset, Pattern
 from analysis.leaderboard import answered_patterns, score_task, scores_table, tabulate
@@ -61,7 +62,11 @@ def _scores_by_pattern(dataset: Dataset, skipped: dict[str, dict[str, str]]) -> 
         for task in tasks():
             board = score_task(task, alone, predictions).board
             boards[task] = boards[task] + board if task in boards else board
-    return tabulate(list(boards.values())) if boards else scores_table(dataset, {})
+    return (
+        tabulate(list(boards.values()))
+        if boards
+        else scores_table(dataset, {"": dict.fromkeys(grouping.chosen(dataset.models), "")})
+    )
 
 
 def _agreement(pattern: Pattern) -> tuple[Any, ...]:

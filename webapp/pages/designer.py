@@ -9,9 +9,11 @@ from flask_login import current_user
 from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
 
+import grouping
 from analysis.files.points import DotLimit, read_patterns
 from analysis.files.sources import Upload
 from analysis.tasks import settable_tasks
+from grouping.code.variants import VARIANTS
 from grouping.stimulus import Stimulus
 from webapp.definition import Definition, DefinitionError, parse_definition
 from webapp.definition.files import read_definition, write_definition
@@ -80,6 +82,7 @@ def edit(study: Study) -> str:
             }
             for task in settable_tasks()
         },
+        "models": [*(name for name in grouping.names() if name not in VARIANTS), "code-*"],
         "texts": TEXTS,
         "urls": {
             **{name: url_for(f".{name}", slug=study.slug) for name in ("check", "save", "upload")},

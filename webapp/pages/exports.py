@@ -1,21 +1,17 @@
 """Downloading a study's data."""
 
-from contextlib import ExitStack
-from itertools import chain
-
 from flask import Blueprint, Response, abort, render_template, request
 from flask_login import current_user
 from sqlalchemy import func, select
 
 from webapp.exporting import FORMATS
 from webapp.participation.status import trials_done
-from webapp.refusals import Refusal
 from webapp.results.selection import PEOPLE, PROGRESS
 from webapp.storage import db
 from webapp.storage.models import Participant, Study
+from webapp.web import transfers
 from webapp.web.access import study_role
 from webapp.web.filters import chosen_selection
-from webapp.web.transfers import Transfer, TransferFailed
 
 blueprint = Blueprint("exports", __name__, url_prefix="/studies/<slug>")
 
@@ -38,7 +34,6 @@ def show(study: Study) -> str:
 @blueprint.get("/export.zip")
 @study_role("viewer")
 def download(study: Study) -> Response:
-    """A failure after the first bytes breaks the connection, so the client reports it."""
     form, people = choice("format", FORMATS), choice("people", tuple(PEOPLE))
     scope = {
         "people": people,
@@ -46,18 +41,8 @@ def download(study: Study) -> Response:
         "with_excluded": choice("excluded", ("without", "with")) == "with",
     }
     name = "-".join([study.slug, *([] if people == "real" else [people]), form])
-    with ExitStack() as cleanup:
-        arguments = {"study_id": study.id, "scope": scope, "form": form, "actor": current_user.name}
-        chunks = Transfer(cleanup).download("webapp.exporting.downloads:write_zip", **arguments)
-        try:
-            first = next(chunks)
-        except TransferFailed as failure:
-            raise Refusal(500, "export_failed", f"The export failed: {failure}") from None
-        response = Response(chain([first], chunks), mimetype="application/zip")
-        response.call_on_close(cleanup.pop_all().close)
-    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.zip")
-    response.headers["X-Accel-Buffering"] = "no"
-    return response
+    arguments = {"study_id": study.id, "scope": scope, "form": form, "actor": current_user.name}
+    return transfers.download("webapp.exporting.downloads:write_zip", f"{name}.zip", **arguments)
 
 
 def choice(name: str, choices: tuple[str, ...]) -> str:

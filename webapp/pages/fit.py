@@ -41,6 +41,7 @@ def show(study: Study) -> str:
         job=job,
         cues=grouping.model(model).meanings,
         fit=fit,
+        is_outdated=job is not None and not selection.covers_the_same(study, job.stamp),
         in_use=(study.parameters or {}).get(model),
         shipped=_shipped(model),
         weights=_shown_weights(study, model),
@@ -97,9 +98,12 @@ def _shipped(model: str) -> Any:
 
 
 def _shown_weights(study: Study, model: str) -> Any:
-    job = latest_fit(study, model, chosen_selection(study))
-    in_use = (study.parameters or {}).get(model)
-    return job.result["weights"] if job and job.result else in_use or _shipped(model)
+    """Those in use, unless the address asks for the latest fit's."""
+    if request.args.get("weights") == "latest":
+        job = latest_fit(study, model, chosen_selection(study))
+        if job and job.result:
+            return job.result["weights"]
+    return (study.parameters or {}).get(model) or _shipped(model)
 
 
 def _back(study: Study) -> ResponseReturnValue:

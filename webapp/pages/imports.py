@@ -15,8 +15,10 @@ from werkzeug.datastructures import FileStorage
 from analysis.files.sources import MAX_BYTES
 from analysis.wording import parse_grid
 from webapp.refusals import Refusal
+from webapp.studies.lifecycle import find_study
 from webapp.web.access import signed_in
 from webapp.web.errors import wants_json
+from webapp.web.filters import kind_to_show
 from webapp.web.transfers import Transfer, TransferFailed
 
 blueprint = Blueprint("imports", __name__)
@@ -42,7 +44,9 @@ def new() -> ResponseReturnValue:
     if request.authorization and request.authorization.type == "bearer":
         return stored, 201
     _announce(stored.get("notices", []))
-    url = url_for("overview.show", slug=stored["slug"])
+    url = url_for(
+        "overview.show", slug=stored["slug"], people=kind_to_show(find_study(stored["slug"]))
+    )
     return ({"slug": stored["slug"], "url": url}, 201) if wants_json() else redirect(url)
 
 

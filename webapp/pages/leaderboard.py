@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request
 from sqlalchemy import func, select
 
 import grouping
-from analysis.credit import SINGLE_GUESSES, shown_name
+from analysis.credit import SINGLE_GUESSES, shown_name, single_guess_of
 from webapp.results.leaderboard import live_scores
 from webapp.results.predictions import basis_of
 from webapp.storage import db
@@ -29,5 +29,6 @@ def show(study: Study) -> str:
         sort=request.args.get("sort"),
         every_variant="variants" in request.args,
         waiting=db.session.scalar(waiting.filter_by(study_id=study.id, purpose="trial")),
+        single_guess_of=single_guess_of,
         describe=grouping.model,
     )

@@ -7,6 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
+from grouping.code.variants import VARIANTS
 from webapp.participation.assignment import is_full
 from webapp.participation.links import recruiting_link
 from webapp.participation.previews import preview_key
@@ -38,6 +39,7 @@ def show(study: Study) -> str:
         hindrances=hindrances(study, recruiting_link(study)),
         coverage=(covered := coverage(study, selection)),
         references=len(references(study, selection)) if covered else 0,
+        variants=VARIANTS,
         next_states=NEXT_STATES[study.state],
         people=people,
         counts=Counter(each.standing for each in people),

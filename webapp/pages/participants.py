@@ -1,5 +1,7 @@
 """Watching participants: their progress, flags and trials, and excluding them."""
 
+from typing import Any
+
 import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -7,6 +9,7 @@ from sqlalchemy import select
 
 from analysis.pictures.canvas import grouping_picture
 from analysis.tasks import task_named
+from analysis.wording import counted
 from webapp.definition.stimuli import as_level
 from webapp.erasure.withdrawal import erase
 from webapp.pages.study_page import task_script
@@ -126,6 +129,32 @@ def change_exclusion(study: Study, participant_id: int) -> ResponseReturnValue:
         with change(f"{participant.pseudonym} is excluded from all results."):
             exclusion.exclude(participant, request.form.get("reason", ""))
     return redirect(url_for(".show", slug=study.slug, participant_id=participant.id))
+
+
+@blueprint.post("")
+@study_role("editor")
+def change_many(study: Study) -> ResponseReturnValue:
+    ticked = set(request.form.getlist("chosen", int))
+    ids = ticked.intersection(
+        db.session.scalars(select(Participant.id).filter_by(study_id=study.id, withdrawn_at=None))
+    )
+    restores = "restore" in request.form
+    # An earlier reason stands, and sending this twice changes nothing.
+    people = [
+        each
+        for each in db.session.scalars(select(Participant).where(Participant.id.in_(ids)))
+        if bool(each.exclusion_reason) == restores
+    ]
+    with change(f"{'Restored' if restores else 'Excluded'} {counted(len(people), 'participant')}."):
+        if not ids:
+            raise ValueError("tick the participants first.")
+        for participant in people:
+            if restores:
+                exclusion.restore(participant)
+            else:
+                exclusion.exclude(participant, request.form.get("reason", ""))
+    kept: dict[str, Any] = {name: request.args.get(name) for name in ("people", "show")}
+    return redirect(url_for(".index", slug=study.slug, **kept))
 
 
 @blueprint.post(f"{ONE}/restart")

@@ -11,6 +11,7 @@ from sqlalchemy import select
 import grouping
 from analysis.credit import SINGLE_GUESSES
 from analysis.pictures.canvas import grouping_picture
+from analysis.scoreboard import crowd
 from analysis.skips import blind_notices
 from analysis.tasks import LASSO, task_named, tasks
 from webapp.results import annotation
@@ -102,15 +103,15 @@ def _commonest_picture(row: StoredStimulus, facts: dict[str, Any]) -> str:
 def show(study: Study, stimulus_id: int) -> str:
     stimulus, selection = _find(study, stimulus_id), chosen_selection(study)
     dataset = load_dataset(study, selection, only=stimulus)
-    pattern, names = dataset.patterns[0], grouping.names()
+    pattern, names = dataset.patterns[0], grouping.chosen(dataset.models)
     offered = (
         list(map(task_named, pattern.answers))
         or design_of(study.version).definition.tasks
         or [LASSO]
     )
     task = next((each for each in offered if each.name == request.args.get("task")), offered[0])
-    model = request.args["model"] if request.args.get("model") in names else "code"
-    featured = [name for name in names if not name.startswith("code-") or name == model]
+    model = request.args["model"] if request.args.get("model") in names else names[0]
+    featured = [name for name in names if name not in crowd(names) or name == model]
     predictions = stored_predictions(pattern, dataset.options, featured)
     answers = pattern.answers.get(task.name)
     given = answers.values if answers else None

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Row, select
+from sqlalchemy import Row, func, select
 
 from analysis.dataset import Answers, Dataset, Pattern
 from analysis.tasks import Task, tasks
@@ -78,6 +78,10 @@ def load_dataset(study: Study, selection: Selection, only: StoredStimulus | None
         conditions=conditions if any(conditions) else [],
         options=basis_of(study).options,
         title=study.title,
+        models=definition.planned_models
+        if (definition := design_of(study.version).definition).models
+        else [],
+        excluded=0 if only else _excluded(study, selection),
         simulated=sum(person.kind != "real" for person in people),
         versions=[str(person.number) for person in people],
     )
@@ -92,3 +96,8 @@ def _counted_people(study: Study, selection: Selection) -> list[Row[*tuple[Any, 
         .where(selection.counted(study))
     )
     return sorted(db.session.connection().execute(people), key=lambda person: person.pseudonym)
+
+
+def _excluded(study: Study, selection: Selection) -> int:
+    left_out = select(func.count(Participant.exclusion_reason)).where(selection.listed(study))
+    return db.session.scalars(left_out.where(~selection.counted(study))).one()

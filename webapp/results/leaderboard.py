@@ -27,6 +27,7 @@ class LiveScores:
     boards: list[Scoreboard]
     skipped: list[str]
     panel_as_of: float | None
+    panel_is_current: bool
 
 
 def live_scores(study: Study, selection: Selection) -> LiveScores:
@@ -45,4 +46,4 @@ def live_scores(study: Study, selection: Selection) -> LiveScores:
             boards.append(Scoreboard(task, [*basis.models, PANEL], totals[:, :-1], judgments))
     varied = (name for item in design_of(study.version).items.values() for name in item.varied)
     notices = skipped_models(study, boards) + blind_notices(varied, basis.models)
-    return LiveScores(boards, notices, job.result_at if job else None)
+    return LiveScores(boards, notices, job.result_at if job else None, not job or job.is_current)

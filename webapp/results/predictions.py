@@ -60,16 +60,23 @@ def stored_predictions(
     return {name: found[key] for key, name in names.items() if key in found}
 
 
-def ensure_predictions(stimulus: Stimulus, options: Options) -> dict[str, Prediction | str]:
-    """Every model's prediction, computing any that is not stored yet. Not for requests."""
-    found = stored_predictions(stimulus, options)
-    if missing := [name for name in grouping.names() if name not in found]:
+def ensure_predictions(
+    stimulus: Stimulus, options: Options, models: list[str]
+) -> dict[str, Prediction | str]:
+    """Each model's prediction, computing any that is not stored yet. Not for requests."""
+    found = stored_predictions(stimulus, options, models)
+    if missing := [name for name in models if name not in found]:
         found.update(grouping.predict_each(missing, stimulus, options))
-    return {name: found[name] for name in grouping.names()}
+    return {name: found[name] for name in models}
 
 
 def dataset_predictions(dataset: Dataset) -> Predictions:
-    return {each.name: ensure_predictions(each, dataset.options) for each in dataset.patterns}
+    models = grouping.chosen(dataset.models)
+    return {
+        each.name: ensure_predictions(each, dataset.options, models)
+        for each in dataset.patterns
+        if each.answers
+    }
 
 
 def request_predictions(study: Study) -> None:
@@ -114,7 +121,7 @@ def _store(row: StoredStimulus, basis: Basis) -> None:
             "skipped": result if isinstance(result, str) else None,
             "arrays": None if isinstance(result, str) else _pack(result),
         }
-        for name, result in ensure_predictions(stimulus, basis.options).items()
+        for name, result in ensure_predictions(stimulus, basis.options, basis.models).items()
     ]
     connection = db.session.connection()
     marked = update(StoredStimulus).filter_by(id=row.id).values(predicted=basis.key)
@@ -141,10 +148,11 @@ def _outdated(study_id: int, basis: Basis) -> list[list[int]]:
 def _basis(study_id: int, _version_uid: str, _revision: int) -> Basis:
     study = db.session.get_one(Study, study_id)
     parameters = db.session.scalar(select(Study.parameters).filter_by(id=study_id))
-    options = Options(design_of(study.version).definition.grid, parameters or {})
-    versions = [(name, grouping.model(name).version) for name in grouping.names()]
+    definition = design_of(study.version).definition
+    options, models = Options(definition.grid, parameters or {}), definition.planned_models
+    versions = [(name, grouping.model(name).version) for name in models]
     described = json.dumps([versions, vars(options)], sort_keys=True).encode()
-    return Basis(grouping.names(), options, hashlib.sha256(described).hexdigest()[:16])
+    return Basis(models, options, hashlib.sha256(described).hexdigest()[:16])
 
 
 def _pack(prediction: Prediction) -> bytes:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from math import isnan
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from analysis.dataset import Dataset, Pattern
 from analysis.tasks import task_named, tasks
@@ -16,6 +16,9 @@ from webapp.results.trial_log import load_log
 from webapp.storage import db
 from webapp.storage.connections import snapshot
 from webapp.storage.models import Job, Study
+
+if TYPE_CHECKING:
+    from analysis.report import Report
 
 RELEASE = version("dotlab")
 
@@ -52,13 +55,16 @@ def find_commonest(study_id: int, selection: dict[str, str]) -> dict[str, Any]:
 
 
 def build_report(study_id: int, selection: dict[str, str]) -> Any:
+    return full_report(study_id, selection).to_json()
+
+
+def full_report(study_id: int, selection: dict[str, str]) -> "Report":
     from analysis import report  # matplotlib is slow to load, and only workers need it
 
     with snapshot():
         study, chosen = db.session.get_one(Study, study_id), Selection(**selection)
         dataset, log = load_dataset(study, chosen), load_log(study, chosen)
-    dataset = replace(dataset, log=lambda: log)
-    return report.build_report(dataset, dataset_predictions(dataset)).to_json()
+    return report.build_report(replace(dataset, log=lambda: log), dataset_predictions(dataset))
 
 
 def _request(function: str, study: Study, selection: Selection, lane: Lane) -> Job:

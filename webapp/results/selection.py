@@ -48,6 +48,10 @@ class Selection:
             clauses.append(is_completed() if self.progress == "finished" else ~is_completed())
         return and_(self.listed(study), *clauses)
 
+    def covers_the_same(self, study: Study, stamp: str) -> bool:
+        """Whether as many people and trials count now as did then."""
+        return self.stamp(study).split()[-2:] == stamp.split()[-2:]
+
     def stamp(self, study: Study) -> str:
         """Changes whenever a result for this selection might."""
         trials = trials_done()

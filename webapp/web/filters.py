@@ -20,3 +20,11 @@ def chosen_selection(study: Study) -> Selection:
     selection = Selection.from_query(request.args, "simulated" if showcase else "real")
     g.selection = selection
     return selection
+
+
+def kind_to_show(study: Study) -> str | None:
+    """For the address of a study that has participants, but no real ones."""
+    kinds = set(
+        db.session.scalars(select(Participant.kind).filter_by(study_id=study.id).distinct())
+    )
+    return None if "real" in kinds else max(kinds, default=None)

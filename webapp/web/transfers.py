@@ -9,11 +9,13 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
+from mimetypes import guess_type
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from flask import current_app
+from flask import Response, current_app
 from flask_login import current_user
 from sqlalchemy import delete
 
@@ -73,7 +75,7 @@ class Transfer:
             time.sleep(POLL_SECONDS)
         return result
 
-    def download(self, handler: str, **arguments: Any) -> Iterator[bytes]:
+    def stream(self, handler: str, **arguments: Any) -> Iterator[bytes]:
         """Start a job that writes to `path`, and give what it writes as that comes.
 
         A few bytes are held back, to trickle out while the job is silent. That keeps a proxy
@@ -108,3 +110,18 @@ class Transfer:
         with self._app.app_context():
             db.session.execute(delete(Job).filter_by(key=self._key))
             db.session.commit()
+
+
+def download(handler: str, file_name: str, **arguments: Any) -> Response:
+    """A failure after the first bytes breaks the connection, so the client reports it."""
+    with ExitStack() as cleanup:
+        chunks = Transfer(cleanup).stream(handler, **arguments)
+        try:
+            first = next(chunks)
+        except TransferFailed as failure:
+            raise Refusal(500, "export_failed", f"The export failed: {failure}") from None
+        response = Response(chain([first], chunks), mimetype=guess_type(file_name)[0])
+        response.call_on_close(cleanup.pop_all().close)
+    response.headers.set("Content-Disposition", "attachment", filename=file_name)
+    response.headers["X-Accel-Buffering"] = "no"
+    return response

@@ -3,6 +3,7 @@
 from functools import partial
 from pkgutil import resolve_name
 
+from analysis.predictions import model_names
 from analysis.report.evidence import Entry, Evidence
 from analysis.report.sections import (
     agreement,
@@ -21,6 +22,7 @@ from analysis.report.sections import (
     variants,
 )
 from analysis.report.sections.tasks import plain_ranking
+from analysis.scoreboard import crowd
 from analysis.tasks import Task
 
 OWN = "This study"
@@ -53,6 +55,8 @@ def contents(evidence: Evidence) -> list[Entry]:
     own = [Entry(OWN, "effects", "Effects of the design", effects.analyse)] * varies
     own += [Entry(OWN, "questions", "Questions on each trial", questions.analyse)] * has_questions
     by_task = [entry for task in done for entry in _sections_of(task)]
+    if not crowd(model_names(evidence.predictions)):
+        by_task = [entry for entry in by_task if entry.part != PAPER or entry.slug == "goodness"]
     compared = [Entry(MORE, "conditions", "Conditions", conditions.analyse)]
     last = Entry(MORE, "methods", "Methods and sources", methods.describe)
     return [

@@ -11,6 +11,7 @@ from analysis.report.drawing import ACCENT, Chart, panels, set_ticks
 from analysis.report.evidence import Evidence
 from analysis.report.formats import change, p_phrase, thousandths, whole, with_interval
 from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
+from analysis.statistics.bootstrap import Difference
 
 KINDS = {"between_ari": "Between people", "within_ari": "Within a person"}
 METHOD = (
@@ -39,8 +40,9 @@ def analyse(evidence: Evidence) -> Findings:
         if judgments[1]
         else "Nobody saw a pattern twice, so agreement within a person is unknown.",
     ]
-    if np.isfinite(p := float(found[2].p_value())):
-        text.append(f"Within minus between is {with_interval(found[2], change)}, {p_phrase(p)}.")
+    gap = Difference(**vars(found[2]))
+    if np.isfinite(p := float(gap.p_value())):
+        text.append(f"Within minus between is {with_interval(gap, change)}, {p_phrase(p)}.")
     frame = pd.DataFrame(
         {"agreement": list(KINDS.values()), **found[:2].columns("ari"), "judgments": judgments}
     )
@@ -60,13 +62,10 @@ def analyse(evidence: Evidence) -> Findings:
 
 def _draw(patterns: pd.DataFrame, figure: Figure) -> None:
     (axes,) = panels(figure, 1)
-    nudge = np.ptp(patterns.dots) / 200
-    for (key, name), colour, marker, side in zip(
-        KINDS.items(), (ACCENT, PALETTE[1]), "oD", (-1, 1), strict=True
-    ):
+    for (key, name), colour, marker in zip(KINDS.items(), (ACCENT, PALETTE[1]), "oD", strict=True):
         if len(shown := patterns[["dots", key]].dropna().round(2).drop_duplicates()):
-            across = shown.dots + side * nudge
-            axes.plot(across, shown[key], marker, color=colour, alpha=0.7, mew=0, label=name)
+            fill = colour if marker == "o" else "none"
+            axes.plot(shown.dots, shown[key], marker, mec=colour, mfc=fill, alpha=0.7, label=name)
     axes.update_datalim([(patterns.dots.min(), 0), (patterns.dots.min(), 1)])
     axes.set(xlabel="Dots", ylabel="Mean ARI")
     axes.grid(axis="y")

@@ -10,7 +10,15 @@ from analysis.credit import shown_name
 from analysis.panel import PANEL
 from analysis.pictures.canvas import INK
 from analysis.report import ranking
-from analysis.report.drawing import ACCENT, Chart, draw_estimates, name_rows, panels, set_ticks
+from analysis.report.drawing import (
+    ACCENT,
+    Chart,
+    draw_estimates,
+    label,
+    name_rows,
+    panels,
+    set_ticks,
+)
 from analysis.report.evidence import Evidence
 from analysis.report.formats import difference_format, p_phrase, p_value, whole
 from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
@@ -23,7 +31,7 @@ ALPHA = 0.05
 METHOD = (
     "Each difference is taken on the judgments that both models were scored on, and tested with"
     " its bootstrap standard error. The leader was picked from these data, so Holm's correction"
-    " covers every pair of models on a score, not only the pairs shown. Tests against the panel are"
+    " covers every pair of the models that were run, on each score. Tests against the panel are"
     " a family of their own, and models with equal scores on every pattern count once. Intervals"
     " are not corrected, so one can exclude zero where the corrected test is not significant. A"
     " difference that is not significant is no evidence that two models are equal."
@@ -32,16 +40,17 @@ METHOD = (
 
 def analyse(evidence: Evidence) -> Findings:
     standings = evidence.lasso
-    leader, scores = ranking.leader_of(standings), standings.scored.task.scores
+    ranking.leader_of(standings)
+    scores = standings.scored.task.scores
     if not ranking.can_compare(standings):
         raise TooLittleDataError(
             f"This needs two models, {MIN_UNITS} people and {MIN_UNITS} patterns."
         )
     caption = (
-        f"How far {ranking.marked_name(standings, leader)} is ahead of each of the others, with 95%"
-        " intervals. A filled dot is significant after correction."
+        "How far each score's leader is ahead of the others, with 95% intervals. A filled dot is"
+        " significant after correction."
     )
-    height = 0.8 + 0.25 * len(_rivals(standings, leader))
+    height = 1 + 0.25 * len(_rivals(standings, -1))
     return Findings(
         [*(verdict(standings, score) for score in scores), *ranking.caveats(standings)],
         METHOD,
@@ -98,18 +107,19 @@ def leader_table(standings: Standings, score: Score) -> ReportTable:
 
 
 def _draw(standings: Standings, figure: Figure) -> None:
-    leader, scores = ranking.leader_of(standings), standings.scored.task.scores
-    rivals, axes = _rivals(standings, leader), panels(figure, len(scores))
-    names = [standings.names[model] for model in rivals]
-    colours = [INK if model == standings.panel else ACCENT for model in rivals]
+    scores, models = standings.scored.task.scores, _rivals(standings, -1)
+    names, axes = [standings.names[model] for model in models], panels(figure, len(scores))
+    colours = [INK if model == standings.panel else ACCENT for model in models]
     for each, score in zip(axes, scores, strict=True):
+        leader = standings.ranked(score.name)[0]
         gaps = [
-            standings.difference(np.array([leader]), np.array([m]), score.name)[0] for m in rivals
+            standings.difference(np.array([leader]), np.array([m]), score.name)[0] for m in models
         ]
-        significant = standings.against(leader, score.name).p_holm[names] < ALPHA
+        significant = standings.against(leader, score.name).p_holm.reindex(names) < ALPHA
         fills = np.where(significant, colours, "white").tolist()
         draw_estimates(each, Estimate.stack(gaps), colours, fills)
         each.axvline(0, color=INK, linewidth=0.7)
-        each.set_title(score.title + ", points" * score.is_share)
+        name = label(standings.names[leader], 30)
+        each.set_title(f"{score.title}{', points' * score.is_share}\n{name} leads by")
         set_ticks(each.xaxis, difference_format(score))
-    name_rows(axes, [ranking.marked_name(standings, model) for model in rivals])
+    name_rows(axes, [ranking.marked_name(standings, model) for model in models])

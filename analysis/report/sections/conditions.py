@@ -143,4 +143,4 @@ def _draw(names: list[str], measures: list[Column], found: Estimate, figure: Fig
         draw_estimates(each, found[:, place])
         each.set_title(measure.heading)
         set_ticks(each.xaxis, measure.format)
-    name_rows(axes, names, 20)
+    name_rows(axes, names)

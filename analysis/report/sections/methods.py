@@ -8,6 +8,8 @@ import grouping
 from analysis.predictions import model_names
 from analysis.report.evidence import Evidence
 from analysis.report.formats import MISSING
+from analysis.report.long_tables import long_tables
+from analysis.report.paragraph import methods_paragraph
 from analysis.report.result import Column, Findings, ReportTable
 from analysis.statistics.bootstrap import MIN_UNITS, RESAMPLES
 from analysis.wording import listed
@@ -39,8 +41,10 @@ def describe(evidence: Evidence) -> Findings:
         if (own := options.parameters.get(name))
         else f"The {name} model used the weights that come with it."
         for name in grouping.fittable()
+        if name in model_names(evidence.predictions)
     )
     text = [
+        methods_paragraph(evidence),
         "A score is a mean over judgments, repeats included. A single circled dot is a stray, and"
         f" for the adjusted Rand index (ARI) each stray is a group of its own. CODE's surface"
         f" {surface}. {fitted}",
@@ -50,13 +54,16 @@ def describe(evidence: Evidence) -> Findings:
         f" {MIN_UNITS} people, {MIN_UNITS} patterns and some variation in the score. Predictions,"
         " the panel's included, are held fixed.",
         "A difference is tested by t, with the bootstrap's standard error and one degree of freedom"
-        " less than the number of people or of patterns, whichever is smaller. Tests are two-sided"
+        " less than the number of people or of patterns, whichever is smaller, and its interval is"
+        " that t's. Tests are two-sided"
         " at α = .05 unless stated, and do not allow for looking again as data arrive.",
         SOURCES,
         OURS,
     ]
     known = [grouping.model(n) for n in model_names(evidence.predictions) if n in grouping.names()]
-    return Findings(text, tables=[_provenance(known), _versions(known)])
+    return Findings(
+        text, tables=[_provenance(known), _versions(known)], files=long_tables(evidence)
+    )
 
 
 def _provenance(models: list[grouping.Model]) -> ReportTable:

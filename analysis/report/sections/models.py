@@ -1,13 +1,15 @@
 """The leaderboard, with the panel as its benchmark."""
 
 import numpy as np
+import pandas as pd
 
-from analysis.credit import SINGLE_GUESSES
+from analysis.credit import SINGLE_GUESSES, shown_name, single_guess_of
 from analysis.pairs import Floats
+from analysis.panel import PANEL
 from analysis.report import ranking
 from analysis.report.evidence import Evidence
-from analysis.report.formats import tenths
-from analysis.report.result import Column, Findings
+from analysis.report.formats import hundredths, percent, tenths
+from analysis.report.result import Column, Findings, ReportTable
 from analysis.standings import Standings
 from analysis.wording import counted
 from grouping import Prediction
@@ -32,8 +34,32 @@ def analyse(evidence: Evidence) -> Findings:
         [_leaders(standings), _panel(evidence), _familiar(evidence), *ranking.caveats(standings)],
         METHOD,
         [ranking.ranking_chart(standings, "scores")],
-        ranking.ranking_tables(standings, "scores", candidates),
+        [*ranking.ranking_tables(standings, "scores", candidates), _guesses(evidence)],
         ranking.breakdown_files(standings, evidence.dataset, "scores"),
+    )
+
+
+def _guesses(evidence: Evidence) -> ReportTable:
+    standings = evidence.lasso
+    scored = standings.scored
+    rows = [("people", *evidence.style.mean(axis=0), "")]
+    for model in standings.featured:
+        name, places = scored.models[model], np.flatnonzero(scored.covered[:, model])
+        guesses = (evidence.prediction(scored.patterns[place], name).best for place in places)
+        sizes = [(each.max(), (each == 0).mean()) for each in guesses]
+        rows.append(
+            (name, *np.average(sizes, axis=0, weights=scored.sizes[places]), single_guess_of(name))
+        )
+    frame = pd.DataFrame(rows, columns=["model", "groups", "strays", "single_guess"])
+    columns = [
+        Column("model", "Model", shown_name),
+        Column("groups", "Groups", hundredths),
+        Column("strays", "Strays", percent),
+        Column("single_guess", "Its single guess is"),
+    ]
+    note = f"Means over judgments. The panel's single guess is {single_guess_of(PANEL)}."
+    return ReportTable(
+        "single_guesses", "Single guesses, beside people's groupings", frame, columns, note
     )
 
 

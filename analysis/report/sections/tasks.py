@@ -38,7 +38,7 @@ def with_ranking(own: Findings, evidence: Evidence, standings: Standings, slug: 
         own.method,
         [ranking.ranking_chart(standings, slug), *own.figures],
         [*tables, *own.tables],
-        own.files | ranking.breakdown_files(standings, evidence.dataset, slug),
+        {**own.files, **ranking.breakdown_files(standings, evidence.dataset, slug)},
     )
 
 

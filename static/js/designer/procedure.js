@@ -152,6 +152,9 @@ export const procedureSection = () => [
       repeats(["repeats"]),
       number(["break_every"], "Break after every", { placeholder: "no breaks" }),
       number(["attention", "allowed_failures"], "Failures allowed"),
+      several(["models"], "Planned models", setup.models, {
+        hint: "They alone are run, and are the family for corrections. All, if none is ticked. code-* is the 48 variants.",
+      }),
       size(["grid"], "Grid for CODE", { placeholder: "none" }),
     ),
   ),

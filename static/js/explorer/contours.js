@@ -1,13 +1,31 @@
-// Marching squares: path data around the samples at or above `threshold`.
+// Marching squares: path data around the samples at or above `threshold`, first for the regions
+// that reach one of the `dots`, and then for the rest. A region between two dots groups neither.
 // The outermost samples count as below it, so every outline closes. Regions are 4-connected.
-export function outline({ xs, ys, values }, threshold) {
+export function outlines(samples, threshold, dots) {
+  const { xs, ys, values } = samples;
   const width = xs.length;
-  const inside = new Uint8Array(values.length);
+  const rest = new Uint8Array(values.length);
   for (let row = 1; row < ys.length - 1; row++) {
     for (let at = row * width + 1; at < (row + 1) * width - 1; at++) {
-      inside[at] = values[at] >= threshold;
+      rest[at] = values[at] >= threshold;
     }
   }
+  const reached = new Uint8Array(values.length);
+  const before = (axis, value) =>
+    Math.floor((value - axis[0]) / ((axis.at(-1) - axis[0]) / (axis.length - 1)));
+  const corners = dots.map(([x, y]) => before(ys, y) * width + before(xs, x));
+  const waiting = corners.flatMap((at) => [at, at + 1, at + width, at + width + 1]);
+  while (waiting.length > 0) {
+    const at = waiting.pop();
+    if (!rest[at]) continue;
+    [rest[at], reached[at]] = [0, 1];
+    waiting.push(at - 1, at + 1, at - width, at + width);
+  }
+  return [reached, rest].map((inside) => outline(samples, threshold, inside));
+}
+
+function outline({ xs, ys, values }, threshold, inside) {
+  const width = xs.length;
   const steps = [1, width, -1, -width];
   const traced = new Uint8Array(values.length);
 

@@ -28,7 +28,7 @@ function showChoice() {
   }
   const address = new URL(location);
   address.searchParams.set("model", chosenModel());
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
 }
 
 function say(problem) {
@@ -60,6 +60,7 @@ async function refresh(finished = true) {
   byId("controls").inert = byId("stages").inert = true;
   dots.paint();
   if (!finished) return;
+  history.replaceState({ points: dots.editable ? dots.points : null }, "");
   try {
     if (dots.points.length) {
       viewer.show(await fetchScene(signal), `${dots.points}` === `${start.points}`);
@@ -95,4 +96,5 @@ byId("generate")?.addEventListener("submit", async (event) => {
 });
 
 showChoice();
-dots.set(start.points);
+// The history entry keeps the dots through a reload.
+dots.set(history.state?.points ?? start.points);

@@ -1,6 +1,6 @@
 // A view is something to slide through: `count` steps, drawn at a position from 0 to `count`.
 import { serverMarkup } from "../dom.js";
-import { outline } from "./contours.js";
+import { outlines } from "./contours.js";
 
 export function viewsOf(scene) {
   if (scene.surface) return [surfaceView(scene.surface, scene.size)];
@@ -39,7 +39,8 @@ function surfaceView(surface, size) {
   const share = (bounds[best] - surface.threshold) / (bounds[best] - bounds[best + 1]);
   return {
     title: "Threshold",
-    caption: "Slide right to lower the threshold. Dots in one blue region form a group.",
+    caption:
+      "Slide right to lower the threshold. Dots in one blue region form a group. A dashed region holds the centres of fewer than two.",
     count: bounds.length - 1,
     smooth: true,
     best,
@@ -51,8 +52,15 @@ function surfaceView(surface, size) {
     },
     draw(level, within) {
       const log = bounds[level] + within * (bounds[level + 1] - bounds[level]);
-      picture.querySelector(".region").setAttribute("d", outline(samples, log));
-      return { picture, label: `Threshold ${fromLog(log)}`, labels: cut(surface, level) };
+      const labels = cut(surface, level);
+      const paths = outlines(
+        samples,
+        log,
+        surface.dots.filter((_, dot) => labels[dot]),
+      );
+      for (const [index, name] of [".region", ".unreached"].entries())
+        picture.querySelector(name).setAttribute("d", paths[index]);
+      return { picture, label: `Threshold ${fromLog(log)}`, labels };
     },
   };
 }

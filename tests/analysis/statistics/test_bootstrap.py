@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.statistics.bootstrap import MIN_UNITS, Bootstrap
+from analysis.statistics.bootstrap import MIN_UNITS, Bootstrap, Difference
 
 
 def crossed(people, patterns, seed=0):
@@ -19,7 +19,7 @@ def test_intervals_cover_the_truth_when_people_and_patterns_both_vary(people, pa
     found = bootstrap.estimate(values + rng.normal(size=values.shape))
     low, high = found.interval()
     assert 0.93 <= ((low <= 0) & (high >= 0)).mean() <= 0.995
-    assert 0.005 <= (found.p_value() < 0.05).mean() <= 0.07
+    assert 0.005 <= (Difference(**vars(found)).p_value() < 0.05).mean() <= 0.07
 
 
 def test_spread_is_that_of_the_side_that_varies():
@@ -37,7 +37,7 @@ def test_missing_values_are_left_out_and_few_units_get_no_interval():
     found = bootstrap.estimate(values)
     assert found.mean[:3] == pytest.approx(np.nanmean(values[:, :3], axis=0))
     assert np.isfinite(found.interval()[0]).tolist() == [True, True, False, False]
-    assert np.isfinite(found.p_value()).tolist() == [True, True, False, False]
+    assert np.isfinite(Difference(**vars(found)).p_value()).tolist() == [True, True, False, False]
     alone = bootstrap.estimate(values[:, 1], pattern < MIN_UNITS)
     assert alone.interval() == pytest.approx(found[1].interval(), abs=1e-5)
 

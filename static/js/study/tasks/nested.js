@@ -11,16 +11,20 @@ import { outlines } from "./outlines.js";
 // Each level's outline keeps this much further from the dots, in their radii.
 const WIDER = 0.6;
 
-// The highest level lies at the bottom.
+// A higher level's bands lie beneath the lower ones, and its loops, which have no fill, above.
 function drawn(groups, stimulus, lookOf) {
   const found = levels(groups);
-  return [...new Set(found.values())]
-    .sort((a, b) => b - a)
-    .map((level) => {
-      const wider = { ...stimulus, radius: stimulus.radius * (1 + WIDER * (level - 1)) };
-      const own = groups.filter((group) => found.get(group) === level);
-      return shape("g", { class: level > 1 && "higher" }, outlines(own, wider, lookOf));
-    });
+  function layer(level, isWanted) {
+    const wider = { ...stimulus, radius: stimulus.radius * (1 + WIDER * (level - 1)) };
+    const own = groups.filter((group) => found.get(group) === level && isWanted(group));
+    return shape("g", { class: level > 1 && "higher" }, outlines(own, wider, lookOf));
+  }
+  const higher = Array.from({ length: MOST_LEVELS - 1 }, (_, at) => MOST_LEVELS - at);
+  return [
+    ...higher.map((level) => layer(level, ({ path }) => !path)),
+    layer(1, () => true),
+    ...higher.map((level) => layer(level, ({ path }) => path)),
+  ];
 }
 
 export function screen(trial) {
