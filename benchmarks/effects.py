@@ -31,8 +31,9 @@ for (y in grep("^y", names(rows), value = TRUE)) {
 """  # noqa: E501
 FACTORS = ["kind", "size", "group", "again"]
 SIMULATED = (
-    "~ kind + size + group + again + (1|person) + (1|pattern) + (1|person:pattern) + (1|person:kind)"
-    " + (1|person:size) + (1|person:again) + (1|pattern:group) + (1|pattern:again)"
+    "~ kind + size + group + again + (1|person) + (1|pattern) + (1|person:pattern)"
+    " + (1|person:kind) + (1|person:size) + (1|person:again) + (1|pattern:group)"
+    " + (1|pattern:again)"
 )
 REAL = (
     "~ kind + dots + presentation + (1|participant) + (1|stimulus) + (1|participant:stimulus)"
@@ -80,17 +81,15 @@ def simulated(studies):
     start = time.perf_counter()
     ours, middle = p_values(rows, values), time.perf_counter()
     theirs = lmer(rows.join(pd.DataFrame(values).add_prefix("y")), SIMULATED)
-    print(
-        f"\n{studies} studies: dotlab {middle - start:.1f} s, lme4 {time.perf_counter() - middle:.0f} s"
-    )
+    end = time.perf_counter()
+    print(f"\n{studies} studies: dotlab {middle - start:.1f} s, lme4 {end - middle:.0f} s")
     nulls = p_values(rows, null_measures(rows, 10_000, rng))
     print(f"{'significant at .05':26}{'null':>9}{'power':>9}{'lme4':>9}")
     for name in FACTORS:
         shares = (nulls[name,], ours[name,], theirs.p[theirs.factor == name])
         print(f"{name:26}" + "".join(f"{np.mean(p < 0.05):9.1%}" for p in shares))
-    print(
-        f"{'the worst interaction':26}{max(np.mean(p < 0.05) for t, p in nulls.items() if t[1:]):9.1%}"
-    )
+    worst = max(np.mean(p < 0.05) for term, p in nulls.items() if term[1:])
+    print(f"{'the worst interaction':26}{worst:9.1%}")
 
 
 def main():

@@ -85,8 +85,8 @@ def _analysis(evidence: Evidence) -> Iterator[str]:
     if any(each.design.factors for each in evidence.observations):
         yield (
             "Effects were estimated by least squares, with standard errors that treat both"
-            " participants and patterns as random (two-way cluster-robust, with Bell and McCaffrey's"
-            " correction), and Holm's correction within each task or question."
+            " participants and patterns as random (two-way cluster-robust, with Bell and"
+            " McCaffrey's correction), and Holm's correction within each task or question."
         )
     if tasks := [each.task for each in evidence.observations if each.task]:
         models = model_names(evidence.predictions)

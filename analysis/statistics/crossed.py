@@ -101,6 +101,9 @@ class CrossedFit:
                 each = weights[way][:, None, :] * residuals[:, :, None]
                 sums = (clusters.sum @ each.reshape(len(each), -1)).reshape(-1, *each.shape[1:])
                 parts[way, block] = sums.transpose(1, 2, 0) @ sums.transpose(1, 0, 2)
+        by_pair = np.trace(parts[2], axis1=1, axis2=2)
+        shared = np.maximum(by_pair - self._cancelled(weights[2]), 0)
+        parts[2] *= np.divide(shared, by_pair, out=0 * shared, where=by_pair > 0)[:, None, None]
         traces = np.trace(parts, axis1=2, axis2=3)
         # As in a mixed model, people or patterns cannot add less than no variance.
         adds = (traces[:2] > traces[2]).astype(float)
@@ -109,6 +112,33 @@ class CrossedFit:
         total[total <= (ROUNDING * scale) ** 2] = np.nan
         df = total**2 / ((signs * traces) ** 2 / np.array(dfs)[:, None]).sum(axis=0)
         return (signs[:, :, None, None] * parts).sum(axis=0) + 0 * total[:, None, None], df
+
+    def _cancelled(self, weights: Floats) -> Floats:
+        """What the pairs' variance holds of intercepts that cancel in the other two.
+
+        Where everyone sees every pattern, a person's intercept is in no pattern's sum. Taking it
+        away as if it had been counted twice would leave too little variance.
+        """
+        cancelled = np.zeros(self._values.shape[1])
+        for own, other, means in zip(
+            self._clusters[:2], self._clusters[1::-1], self._intercepts, strict=True
+        ):
+            excess = np.zeros_like(cancelled)
+            for column in weights.T:
+                pairs = sparse.csr_array((column, (other.of_row, own.of_row)))
+                excess += pairs.power(2).sum(axis=0) @ means**2 - ((pairs @ means) ** 2).sum(axis=0)
+            cancelled += np.maximum(excess, 0)
+        return cancelled
+
+    @cached_property
+    def _intercepts(self) -> list[Floats]:
+        """The mean residuals of each person, and of each pattern."""
+        cells, fitted = Clusters(self._cell).sum.T, self._design @ self.coefficients
+        return [
+            (each.sum @ self._values - (each.sum @ cells) @ fitted)
+            / np.bincount(each.of_row)[:, None]
+            for each in self._clusters[:2]
+        ]
 
     def _weights(self, way: int, contrasts: Floats) -> tuple[Floats, float]:
         """(rows, q): how much each residual moves each contrast. Also the degrees of freedom."""

@@ -11,7 +11,7 @@ from tests.support.designs import crossed_design, null_measures, p_values
 
 @pytest.mark.parametrize(
     ("people", "patterns", "missing", "slopes"),
-    [(20, 16, 0, 0.3), (12, 24, 0.3, 0.3), (30, 16, 0, 0)],
+    [(20, 16, 0, 0.3), (36, 24, 0, 0.3), (12, 24, 0.3, 0.3), (30, 16, 0, 0)],
 )
 def test_null_factors_are_seldom_significant(people, patterns, missing, slopes):
     rng = np.random.default_rng(people)
@@ -45,7 +45,7 @@ def test_a_balanced_design_gets_the_quasi_f_of_its_mean_squares():
     quasi_f = 14 * 6 * np.diff(kinds)[0] ** 2 / 2 / (patterns + slopes - error)
     effect = effect_of_kind(rows, y)
     assert effect.difference.value[0] == pytest.approx(np.diff(kinds)[0])
-    assert effect.test.f[0] == pytest.approx(quasi_f, rel=0.15)
+    assert effect.test.f[0] == pytest.approx(quasi_f, rel=0.1)
 
 
 def test_an_interval_excludes_zero_just_where_the_test_is_significant():

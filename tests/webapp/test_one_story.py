@@ -18,6 +18,7 @@ CLUMPS = [[10, 10], [13, 10], [10, 13], [60, 60], [63, 60], [60, 63]]
 PATTERNS = {f"s{shift}": [[x + shift, y] for x, y in CLUMPS] for shift in range(3)}
 RANDOM = np.random.default_rng(1).uniform(0, 80, (20, 2))
 DENSE = [[3 * (dot % 18) + dot / 999, 4 * (dot // 18)] for dot in range(301)]
+TASKS = [task for task in tasks() if task.name in ("lasso", "count", "roles")]
 COMPLETED, ABANDONED, EXCLUDED = 8, 1, 2
 
 
@@ -25,7 +26,7 @@ COMPLETED, ABANDONED, EXCLUDED = 8, 1, 2
 def lab(tmp_path_factory):
     """Three tasks and two versions, with exclusions, a dropout, a withdrawal and a spoilt trial."""
     with Lab(Settings(tmp_path_factory.mktemp("data"))) as lab:
-        conditions = [{"name": task.name, "task": task.name} for task in tasks()]
+        conditions = [{"name": task.name, "task": task.name} for task in TASKS]
         stimuli = [
             {"name": "own", "patterns": PATTERNS | {"dense": DENSE, "random": RANDOM.tolist()}}
         ]
@@ -94,7 +95,7 @@ def test_people_are_counted_alike(lab, files):
     assert f"People {len(included)} " in words((files / "report/report.html").read_text())
 
 
-@pytest.mark.parametrize("task", tasks(), ids=lambda task: task.name)
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
 def test_scores_are_the_same_in_the_api_the_export_and_the_report(lab, files, task):
     scores = live(lab, task)
     assert "panel" in scores
@@ -108,7 +109,7 @@ def test_scores_are_the_same_in_the_api_the_export_and_the_report(lab, files, ta
 
 
 def test_the_ranking_is_the_same_everywhere(lab, files):
-    orders = [list(live(lab, task)) for task in tasks()]
+    orders = [list(live(lab, task)) for task in TASKS]
     everything = [name for order in orders for name in order]
     assert re.findall('data-model="(.*?)"', page(lab, "/models?variants=all")) == everything
     shown = re.findall('data-model="(.*?)"', page(lab, ""))
@@ -122,7 +123,7 @@ def test_the_ranking_is_the_same_everywhere(lab, files):
         assert reported == ["panel", *(name for name in order if name != "panel")]
 
     best, second, *_ = (name for name in lasso if name in VARIANTS)
-    scores = live(lab, tasks()[0])
+    scores = live(lab, TASKS[0])
     assert scores[best]["exact_match"] == scores[second]["exact_match"]
     assert next(name for name in shown if name in VARIANTS) == best
     assert f"The best is {best}," in words((files / "report/report.html").read_text())

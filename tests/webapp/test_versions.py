@@ -89,7 +89,7 @@ def test_an_edit_generates_only_the_sets_that_it_changes(each_lab, monkeypatch, 
     )
     added = {"name": "added", "generator": "random", "dots": [9]}
     edit(each_lab, stimuli=[added, *SMALL_STUDY["stimuli"]])
-    assert (made, dots()[1:]) == (["added"], before)
+    assert (made, dots()[1:]) == (["added-9-1"], before)
 
 
 def test_versions_share_the_memory_of_their_given_dots(lab):

@@ -80,7 +80,7 @@ def _unknown_setting(place: Place, whole: type[BaseModel]) -> str:
     for key in place[:-1]:
         if field := part.model_fields.get(str(key)):
             part = next(_models(field.annotation))
-    homes = list(dict.fromkeys(_homes(name, whole, "")))
+    homes = sorted(dict.fromkeys(_homes(name, whole, "")), key=lambda home: home.count("."))
     if homes:
         return f"there is no setting {name!r} here: it belongs {' or '.join(homes)}"
     return unknown("setting", name, part.model_fields)

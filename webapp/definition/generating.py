@@ -17,7 +17,8 @@ from grouping.patterns.designed import Designed, clusters, dot_lattice, rows
 from grouping.patterns.scatter import scatter
 from grouping.patterns.structured import structured
 from grouping.stimulus import Stimulus
-from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet, as_level
+from webapp.definition.looks import as_level
+from webapp.definition.stimuli import DEFAULT_FIELD, StimulusSet
 
 ROW_COLOURS = ["#111111", "#d55e00"]
 SECONDS_IN_THIS_PROCESS = 0.5

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from analysis.files.dot_columns import COLUMNS, LOOK_COLUMNS
 from analysis.files.layout import column_name
@@ -14,6 +14,13 @@ MAX_DOTS = 5_000
 MAX_FACTORS = 24
 
 
+def as_level(value: Any) -> Any:
+    """A number as its shortest text."""
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(value) if isinstance(value, int) else value
+
+
 def _unreserved(name: str) -> str:
     if column_name(name) != name:
         raise ValueError(f"a factor's name becomes a column's: write it as {column_name(name)!r}")
@@ -23,7 +30,7 @@ def _unreserved(name: str) -> str:
 
 
 Colour = Annotated[Name, AfterValidator(as_colour)]
-Level = Annotated[Name, Field(coerce_numbers_to_str=True)]
+Level = Annotated[Name, BeforeValidator(as_level)]
 Factors = Annotated[
     dict[Annotated[Name, AfterValidator(_unreserved)], Level], Field(max_length=MAX_FACTORS)
 ]

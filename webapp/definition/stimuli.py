@@ -2,7 +2,7 @@
 
 from itertools import product
 from math import prod
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -11,7 +11,7 @@ from grouping.patterns.designed import DIRECTIONS
 from grouping.patterns.scatter import check_room
 from grouping.patterns.structured import KINDS
 from webapp.definition.explaining import plain_message
-from webapp.definition.looks import MAX_DOTS, Colour, Details, Factors, Level, Look
+from webapp.definition.looks import MAX_DOTS, Colour, Details, Factors, Level, Look, as_level
 from webapp.definition.parts import Name, Part, repeated
 
 MAX_PATTERNS = 20_000
@@ -202,7 +202,3 @@ class StimulusSet(Part):
                         f"the dot at {x:g}, {y:g} of {name} lies outside the {width:g} × "
                         f"{height:g} field: enlarge the field, or leave it out"
                     )
-
-
-def as_level(value: Any) -> str:
-    return f"{value:.15g}" if isinstance(value, float) else str(value)

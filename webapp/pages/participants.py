@@ -10,7 +10,7 @@ from sqlalchemy import select
 from analysis.pictures.canvas import grouping_picture
 from analysis.tasks import task_named
 from analysis.wording import counted
-from webapp.definition.stimuli import as_level
+from webapp.definition.looks import as_level
 from webapp.erasure.withdrawal import erase
 from webapp.pages.study_page import task_script
 from webapp.participation import exclusion

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from analysis.dataset import TrialLog
-from webapp.definition.stimuli import as_level
+from webapp.definition.looks import as_level
 from webapp.participation.answers import decode_replies
 from webapp.participation.plans import Step, decode_plan
 from webapp.results.selection import Selection

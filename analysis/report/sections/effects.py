@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.credit import shown_name
 from analysis.effects import Effect
 from analysis.observations import Observations
 from analysis.report.drawing import Chart
@@ -84,7 +85,7 @@ def analyse(evidence: Evidence) -> Findings:
             "effects",
             "Tests of each factor",
             pd.concat(tests, ignore_index=True),
-            [about, Column("model", "Model"), *TEST_COLUMNS],
+            [about, Column("model", "Model", shown_name), *TEST_COLUMNS],
             DIFFERENCE_NOTE,
             True,
         ),

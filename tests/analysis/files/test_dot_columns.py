@@ -56,10 +56,7 @@ def test_other_columns_keep_the_dots_and_are_mentioned():
     )
     assert patterns(upload(text)) == (
         APART,
-        [
-            "dots.csv: the column 'colour' is not used, so all dots have the same colour.",
-            "dots.csv: the columns 'set', 'z' are not used.",
-        ],
+        ["dots.csv: the column 'z' is not used."],
     )
     assert "only its first two columns" in patterns(upload("5 1 7\n9 4 7\n"))[1][0]
 

@@ -74,5 +74,5 @@ def test_weights_from_elsewhere_are_not_said_to_be_this_study_s():
     options = grouping.Options(
         None, {"cohesion": {**shipped(), "fitted_to": "90 judgments of 9 patterns"}}
     )
-    report = reported(simulated_study([8], 2, options=options), ["ward"])
+    report = reported(simulated_study([8], 2, options=options), ["ward", "cohesion"])
     assert "weights refitted to 90 judgments of 9 patterns" in words(report, "methods")

@@ -37,7 +37,8 @@ def checked(dataset, predictions=None, figures=True):
     steps = []
     predictions = predicted(dataset) if predictions is None else predictions
     report = build_report(dataset, predictions, progress=lambda *step: steps.append(step))
-    assert steps[-1] == (len(steps), len(steps))
+    assert steps == sorted(steps)
+    assert {total for _, total in steps} == {steps[-1][0]}
     assert all(section.reason or any(section.findings.text) for section in report.sections)
     assert all(frame.columns.is_unique for _, frame in report.tables())
     if figures:

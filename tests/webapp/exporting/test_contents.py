@@ -54,7 +54,7 @@ def test_the_export_holds_exactly_what_was_drawn(lab, tmp_path):
 
 
 def test_everything_that_a_browser_reports_has_a_column():
-    elsewhere = {"groups", "count", "roles", "strokes", "actions"}
+    elsewhere = {"groups", "count", "roles", "nested_groups", "replies", "strokes", "actions"}
     assert {each.name for each in codebook.MEASURES} == set(TrialBody.__struct_fields__) - elsewhere
     assert {each.name for each in codebook.DEVICE} == set(DeviceFacts.__struct_fields__)
 

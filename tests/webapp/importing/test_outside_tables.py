@@ -9,8 +9,8 @@ import pytest
 from analysis.files.datasets import read_export
 from tests.support.exports import dashboard_scores, dotlab, exported
 
-STIMULI = "pattern,dot,x,y,colour\n" + "".join(
-    f"{name},{dot},{x + shift * dot},{y},red\n"
+STIMULI = "pattern,dot,x,y,note\n" + "".join(
+    f"{name},{dot},{x + shift * dot},{y},n{dot}\n"
     for shift, name in enumerate("ab")
     for dot, (x, y) in enumerate([(0, 0), (1, 0), (0, 1), (20, 20), (21, 20), (20, 21), (50, 0)])
 )
@@ -52,7 +52,7 @@ def test_each_command_asks_and_takes_the_answer(lab, tables, tmp_path, command):
     arguments = [command, *tables(FROM_ZERO), "--slug=a" if command == "import" else f"--out={out}"]
     assert "--missing-as-stray" in dotlab(lab, *arguments, fails=True).stderr
     assert "--stray-label" in dotlab(lab, *arguments, ANSWER[2], fails=True).stderr
-    assert "the column 'colour' is not used" in dotlab(lab, *arguments, *ANSWER).stderr
+    assert "the column 'note' is not used" in dotlab(lab, *arguments, *ANSWER).stderr
     if command == "analyze":
         assert pd.read_csv(out / "scores.csv", index_col="model").exact_match["distance"] == 1
     elif command == "fit":
@@ -68,9 +68,7 @@ def test_the_address_asks_and_takes_the_answer(lab, tmp_path):
     reply = upload(lab, FROM_ZERO, COUNTS, ROLES, missing_as_stray="1", stray_label="-1", slug="a")
     assert reply.json == {
         "slug": "a",
-        "notices": [
-            "table.csv: the column 'colour' is not used, so all dots have the same colour."
-        ],
+        "notices": ["table.csv: the column 'note' is not used."],
     }
     pattern = stored(lab, tmp_path, "a").patterns[0]
     assert pattern.groupings.values.tolist() == [[1, 1, 1, 2, 2, 2, 0]] * 2
