@@ -85,6 +85,30 @@ def test_the_preference_of_someone_who_no_longer_counts_is_not_shown(lab):
     assert pseudonym not in lab.admin.get(FIT).text
 
 
+def test_an_outdated_fit_says_so_and_the_weights_offered_are_those_in_use(lab):
+    lab.study()
+    take_part(lab)
+    lab.admin.post(FIT)
+    assert "since this fit" not in finished(lab, FIT).text
+    used, latest = (lab.admin.get(f"{FIT}/weights.json{end}") for end in ("", "?weights=latest"))
+    assert "Marupudi" in used.json["fitted_to"]
+    assert "16 judgments" in latest.json["fitted_to"]
+    lab.exclude(lab.participant("person-0").pseudonym)
+    assert "since this fit" in lab.admin.get(FIT).text
+
+
+def test_a_report_from_before_an_exclusion_says_so_until_it_is_replaced(lab):
+    lab.study()
+    take_part(lab)
+    address, note = "/studies/small/report", "from before the latest change"
+    lab.catch_up()
+    assert note not in finished(lab, address).text
+    lab.exclude(lab.participant("person-0").pseudonym)
+    assert note in lab.admin.get(address).text
+    lab.pass_time(minutes=1)
+    assert note not in finished(lab, address).text
+
+
 def test_every_source_gives_the_same_weights(lab, tmp_path):
     lab.study()
     take_part(lab)

@@ -1,5 +1,6 @@
 """What a study file says of patterns beyond their dots' positions."""
 
+from numbers import Integral
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -18,7 +19,7 @@ def as_level(value: Any) -> Any:
     """A number as its shortest text."""
     if isinstance(value, float):
         return f"{value:.15g}"
-    return str(value) if isinstance(value, int) else value
+    return str(value) if isinstance(value, Integral) else value
 
 
 def _unreserved(name: str) -> str:

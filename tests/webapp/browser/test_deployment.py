@@ -1,8 +1,9 @@
-"""The manual's nginx configuration."""
+"""The manual's configurations of Caddy and nginx."""
 
+import os
 import re
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -44,6 +45,50 @@ def nginx(folder, upstream, port, prefix):
             yield f"https://127.0.0.1:{port}{prefix}"
         finally:
             process.terminate()
+
+
+@contextmanager
+def caddy(folder, upstream, port):
+    """On loopback, where Caddy makes its own certificate and asks no authority for one."""
+    site = re.search(r"```caddyfile\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
+    local = "admin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\n"
+    site = site.replace("{\n", f"{{\n{local}default_bind 127.0.0.1\n", 1)
+    site = site.replace("lab.example.org", f"localhost:{port}").replace("127.0.0.1:8000", upstream)
+    (folder / "Caddyfile").write_text(site)
+    homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
+    with (
+        (folder / "caddy.log").open("w") as log,
+        subprocess.Popen(
+            [program("caddy"), "run"], cwd=folder, env=os.environ | homes, stderr=log
+        ) as process,
+    ):
+        try:
+            wait_until(lambda: "certificate obtained" in (folder / "caddy.log").read_text(), 60)
+            yield f"https://localhost:{port}"
+        finally:
+            process.terminate()
+
+
+def test_caddy_gives_an_https_link_and_logs_no_id(lab, new_page, tmp_path):
+    lab.study(**fixed_study())
+    lab.user()
+    page, taker = new_page(ignore_https_errors=True), Taker(new_page(ignore_https_errors=True))
+    server = Server(lab.settings, "--proxies", "1", "--jobs", "0")
+    with ExitStack() as proxying:
+        with server:
+            url = proxying.enter_context(caddy(tmp_path, server.url, free_port()))
+            page.set_extra_http_headers({"X-Forwarded-Prefix": "/elsewhere"})
+            sign_in(page, url).get_by_role("link", name="A small study").click()
+            link = page.get_by_label("The study's link").input_value()
+            assert link == f"{url}/s/small"
+            assert [each["secure"] for each in page.context.cookies()] == [True]
+            expect(page.get_by_text("Others cannot reach the link.")).to_be_visible()
+            expect(page.get_by_text("The link lacks HTTPS.")).to_have_count(0)
+            taker.begin(link).next()
+            taker.finished()
+            expect(page.locator("#completed")).to_have_text("1")
+        assert taker.page.goto(f"{link}?id=private-id").status == 502
+    assert "private-id" not in (tmp_path / "caddy.log").read_text()
 
 
 def test_everything_works_over_https_under_a_prefix_that_changes(lab, new_page, tmp_path):

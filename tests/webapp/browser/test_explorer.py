@@ -54,6 +54,8 @@ def test_dots_are_edited_and_the_threshold_slides_without_the_server(dashboard, 
         page.get_by_role("radio", name=level, exact=True).check()
     assert settled(page).url.endswith(name)
     assert serious_findings(page) == []
+    page.reload()
+    assert downloaded_dots(settled(page)).tolist() == points.tolist()
 
     page.context.set_offline(True)
     prediction, slider = grouping.predict(name, points), page.get_by_role("slider")
@@ -63,6 +65,19 @@ def test_dots_are_edited_and_the_threshold_slides_without_the_server(dashboard, 
         if 0.3 < high - low < np.inf:
             assert (shown_groups(page) == labels).all()
         slider.press("ArrowRight")
+
+
+def test_a_region_that_groups_no_dots_is_drawn_apart_from_the_groups(dashboard, server):
+    dashboard.goto(f"{server.url}/explorer")
+    slider, dashed = settled(dashboard).get_by_role("slider"), 0
+    prediction = grouping.predict("code", downloaded_dots(dashboard))
+    slider.press("Home")
+    for labels in prediction.candidates:
+        expect(dashboard.locator("#outcome")).to_contain_text(f"{(labels == 0).sum()} stray")
+        assert (shown_groups(dashboard)[labels == 0] == 0).all()
+        dashed += bool(dashboard.locator(".unreached").get_attribute("d"))
+        slider.press("ArrowRight")
+    assert dashed
 
 
 def test_peoples_groupings_are_marked_and_lead_to_their_level(lab, dashboard, server):

@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,3 +36,35 @@ def test_the_dashboard_and_the_command_give_one_report(lab, server, dashboard, n
     assert analysed.best_ari.tolist() == pytest.approx(exported.best_ari.tolist())
     assert_readable(dashboard)
     assert_readable(page)
+
+
+def test_the_dashboard_gives_the_files_that_the_command_writes(lab, server, dashboard, tmp_path):
+    sets = [
+        {"name": name, "generator": "random", "dots": [6], "count": 3, "factors": {"kind": name}}
+        for name in ("near", "far")
+    ]
+    lab.study(stimuli=sets, models=["code", "voronoi"])
+    rng = np.random.default_rng(0)
+    for number in range(6):
+        lab.enter(f"person{number}").complete(groups=[rng.permutation(6)[:3].tolist()])
+    lab.catch_up()
+    lab.run("export", "small", "--out", tmp_path / "export")
+    lab.run("analyze", tmp_path / "export", "--out", folder := tmp_path / "report")
+    written = {str(each.relative_to(folder)): each.read_bytes() for each in folder.rglob("*.*")}
+
+    def downloaded(name):
+        with dashboard.expect_download() as download:
+            dashboard.get_by_role("link", name=name, exact=True).first.click()
+        return download.value.path()
+
+    dashboard.goto(f"{server.url}/studies/small/report")
+    with zipfile.ZipFile(downloaded("Download the report")) as whole:
+        assert sorted(whole.namelist()) == sorted(written)
+        assert [name for name in written if whole.read(name) != written[name]] == []
+    assert downloaded("Methods paragraph").read_bytes() == written["methods.txt"]
+    for path in "tables/judgments.csv", "figures/scores.pdf":
+        assert downloaded(f"Download {path}").read_bytes() == written[path]
+    offered = dashboard.locator("a.download").evaluate_all("all => all.map(a => a.ariaLabel)")
+    assert {each.removeprefix("Download ") for each in offered} == {
+        name for name in written if "/" in name
+    }
