@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.linalg import khatri_rao
 from scipy.special import expit
 
 from analysis.pairs import Floats, Indices
@@ -115,14 +116,37 @@ class Design:
             name: levels.codes[first].astype(np.intp) for name, levels in self.factors.items()
         }
 
+    @cached_property
+    def _columns(self) -> dict[Term, Floats]:
+        """Each term's predictors, by cell. They sum to zero over a factor's levels.
+
+        An interaction is left out if it would use up over half of the people or of the patterns.
+        """
+        (_, codes), found = self._cells, {}
+        spare = np.array([len(np.unique(units)) / 2 - 1 for units in (self.person, self.pattern)])
+        between = [
+            {name for name, levels in self.factors.items() if _is_between(units, levels)}
+            for units in (self.person, self.pattern)
+        ]
+        for term in self.terms:
+            parts = [_steps(len(self.factors[name].categories)).T[codes[name]] for name in term]
+            columns = khatri_rao(parts[0].T, parts[1].T).T if term[1:] else parts[0]
+            used = np.array([columns.shape[1] * (names >= set(term)) for names in between])
+            if len(term) == 1 or (used <= np.maximum(spare, 0)).all():
+                found[term], spare = columns, spare - used
+        return found
+
     def _effect(self, term: Term, measures: list[int], values: Floats, with_means: bool) -> Effect:
-        """The term gets a mean for each of its cells. Other factors add to that, if they can."""
+        """The term gets a mean for each of its cells. Other terms add to that, if they can."""
         (cell, codes), sizes = self._cells, [len(self.factors[name].categories) for name in term]
         count = int(np.prod(sizes))
         design = np.eye(count)[np.ravel_multi_index([codes[name] for name in term], sizes)]
-        for name, levels in self.factors.items():
-            wider = np.hstack([design, _steps(len(levels.categories)).T[codes[name]]])
-            design = wider if np.linalg.matrix_rank(wider) == wider.shape[1] else design
+        held: set[Term] = {(name,) for name in term}
+        for other, columns in self._columns.items():
+            wider = np.hstack([design, columns])
+            has_its_parts = len(other) == 1 or held >= {other[:1], other[1:]}
+            if has_its_parts and np.linalg.matrix_rank(wider) == wider.shape[1]:
+                design, held = wider, held | {other}
         fit, means = (
             CrossedFit(design, cell, values, self._clusters),
             np.eye(count, design.shape[1]),
@@ -142,7 +166,7 @@ class Design:
         if (codes < 0).any():
             return "some trials have no value for it"
         if count > MOST_LEVELS:
-            return f"it has over {MOST_LEVELS} values"
+            return f"over {MOST_LEVELS} values"
         if min(len(np.unique(each)) for each in (self.person, self.pattern)) < MIN_UNITS:
             return f"that needs {MIN_UNITS} people and {MIN_UNITS} patterns"
         if not self._is_replicated(codes, count):
@@ -172,6 +196,13 @@ class Design:
         return np.ravel_multi_index(
             [each.codes for each in chosen], [len(each.categories) for each in chosen]
         )
+
+
+def _is_between(units: Indices, levels: pd.Categorical) -> bool:
+    """Whether each unit has a single level."""
+    of_unit = np.empty(units.max() + 1, levels.codes.dtype)
+    of_unit[units] = levels.codes
+    return bool((of_unit[units] == levels.codes).all())
 
 
 def _steps(count: int) -> Floats:

@@ -31,13 +31,13 @@ for (y in grep("^y", names(rows), value = TRUE)) {
 """  # noqa: E501
 FACTORS = ["kind", "size", "group", "again"]
 SIMULATED = (
-    "~ kind + size + group + again + (1|person) + (1|pattern) + (1|person:pattern)"
+    "~ (kind + size + group + again)^2 + (1|person) + (1|pattern) + (1|person:pattern)"
     " + (1|person:kind) + (1|person:size) + (1|person:again) + (1|pattern:group)"
     " + (1|pattern:again)"
 )
 REAL = (
-    "~ kind + dots + presentation + (1|participant) + (1|stimulus) + (1|participant:stimulus)"
-    " + (1|participant:kind)"
+    "~ (kind + dots + presentation)^2 + (1|participant) + (1|stimulus)"
+    " + (1|participant:stimulus) + (1|participant:kind)"
 )
 
 

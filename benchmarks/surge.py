@@ -15,10 +15,12 @@ from collections.abc import Awaitable
 
 import aiohttp
 import numpy as np
+from playwright.sync_api import sync_playwright
 
 from benchmarks.load import SLUG, arrive, client, enter, fetch, ready_lab, save, trial_bodies
+from tests.support.browsers import launch_chromium
 from tests.support.servers import Server
-from webapp.folders import STATIC
+from tests.support.taking import Taker
 
 ARRIVAL_SECONDS, SAVE_EVERY, TOTAL_SECONDS = 60, 10, 100
 BODIES = trial_bodies()
@@ -26,6 +28,7 @@ BODIES = trial_bodies()
 
 class Surge:
     def __init__(self, url: str) -> None:
+        self.assets = assets_of(url)
         self.url, self.end = url, time.monotonic() + TOTAL_SECONDS
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.errors: dict[str, int] = defaultdict(int)
@@ -42,7 +45,7 @@ class Surge:
         await asyncio.sleep(delay)
         async with client(self.url) as session:
             await self.timed("page", fetch(session, f"/s/{SLUG}"))
-            for asset in ASSETS:
+            for asset in self.assets:
                 await self.timed("script or style", fetch(session, asset))
             await self.timed("arrival", arrive(session, f"person-{number}"))
             await self.timed("entry", enter(session, f"person-{number}"))
@@ -70,11 +73,17 @@ class Surge:
         )
 
 
-ASSETS = [
-    f"/static/{file.relative_to(STATIC)}"
-    for pattern in ("css/base.css", "css/study.css", "js/dom.js", "js/study/**/*.js")
-    for file in STATIC.glob(pattern)
-]
+def assets_of(url: str) -> list[str]:
+    """The scripts and styles that a real browser fetches, up to the end of its first trial."""
+    fetched: list[str] = []
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        taker = Taker(browser.new_page())
+        taker.page.on("request", lambda request: fetched.append(request.url.removeprefix(url)))
+        taker.page.goto(f"{url}/s/{SLUG}")
+        taker.press("I agree to take part")
+        taker.press("Start the practice")
+        taker.press("Next")
+    return [each for each in dict.fromkeys(fetched) if each.startswith("/static/")]
 
 
 def main() -> None:
@@ -90,7 +99,7 @@ def main() -> None:
     for name, seconds in surge.seconds.items():
         times = "".join(f"{1000 * each:9.0f}" for each in np.percentile(seconds, [50, 99, 100]))
         print(f"{name:16}{len(seconds):9}{surge.errors[name]:8}{times}")
-    print(f"{stored} trials are stored")
+    print(f"{stored} trials are stored. A page has {len(surge.assets)} scripts and styles.")
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def _summary(variant: Variant) -> str:
 
 
 MODELS: list[Model] = [
-    _model("code", "The original CODE, whose single guess is threshold 1", OF_ORIGINAL),
+    _model("code", "The original CODE", OF_ORIGINAL),
     *(_model(name, _summary(variant)) for name, variant in VARIANTS.items()),
     _model("distance", "Single linkage: dots within some distance of each other share a group"),
     Model(

@@ -76,6 +76,15 @@ def test_a_confounded_factor_is_adjusted_for_and_a_twin_or_a_lone_level_is_named
     assert list(design.untested) == ["twin", "lone"]
 
 
+def test_a_strong_interaction_does_not_hide_a_main_effect():
+    rng = np.random.default_rng(5)
+    rows = crossed_design(12, 16, rng)
+    crossing = 10 * (rows.kind - 0.5) * (rows["size"] - 1.5)
+    values = 0.2 * null_measures(rows, 20, rng) + (rows.kind + crossing).to_numpy()[:, None]
+    found = p_values(rows, values)
+    assert max(found["kind",].max(), found["kind", "size"].max()) < 0.001
+
+
 def test_a_measure_that_does_not_vary_has_no_test():
     rows = crossed_design(6, 6, np.random.default_rng(0))
     effect = effect_of_kind(rows, np.column_stack([0 * rows.kind, 0 * rows.kind + 1 / 3]))

@@ -29,8 +29,8 @@ from analysis.wording import counted, listed
 
 MOST_FIGURES, MOST_STATED = 4, 6
 METHOD = (
-    "Each factor is tested in a linear model that also holds every other factor not confounded"
-    " with it, and each fully crossed pair in one that adds their interaction. People and patterns"
+    "Each factor, and each fully crossed pair, is tested in a linear model that holds the other"
+    " factors and such pairs, except those that are confounded with it. People and patterns"
     " are both random: the variance is summed by person and by pattern (a two-way sandwich with"
     " Bell and McCaffrey's correction), which allows for random intercepts and slopes. Holm's"
     " correction covers all tests of one task or question, and separately those of the models'"
@@ -169,7 +169,7 @@ def _verdict(observed: Observations, tests: pd.DataFrame, means: pd.DataFrame) -
         ends = [own.iloc[at] for at in (own["mean"].argmin(), own["mean"].argmax())]
         span = " to ".join(f"{form(end['mean'])} at {end.level}" for end in ends)
         what = (
-            f"goes from {span} of {row['factor']}"
+            f"varies with {row['factor']}, from {span}"
             if not own.other_level.any()
             else f"shows the interaction {row['factor']}"
         )

@@ -10,6 +10,7 @@ BASE = {
     "repeats": {"presentations": 0, "rotate": 0},
     "stimuli": [{"name": name, "seed": 0, "count": 0} for name in "ab"],
     "conditions": [],
+    "blocks": [],
     "questionnaire": [{"name": name, "text": 0} for name in "pq"],
 }
 PLACES = [

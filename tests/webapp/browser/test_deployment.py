@@ -87,7 +87,7 @@ def test_caddy_gives_an_https_link_and_logs_no_id(lab, new_page, tmp_path):
             taker.begin(link).next()
             taker.finished()
             expect(page.locator("#completed")).to_have_text("1")
-        assert taker.page.goto(f"{link}?id=private-id").status == 502
+        assert taker.page.request.get(f"{link}?id=private-id").status == 502
     assert "private-id" not in (tmp_path / "caddy.log").read_text()
 
 

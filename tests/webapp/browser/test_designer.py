@@ -156,6 +156,7 @@ def test_two_editors_changes_are_both_kept(lab, editor):
     edit(ann, "Name of the set", "renamed")
     edit(ann, "Title", "Ann's title")
     save(ann)
+    ben.get_by_text("Factors, look and more").last.click()
     edit(ben, "Seed", "7")
     ben.get_by_role("group", name="condition 1").get_by_label("b", exact=True).check()
     save(ben)
@@ -295,9 +296,9 @@ def test_an_upload_says_which_columns_it_leaves_out(lab, editor):
     lab.study()
     page = editor()
     click(page, "Upload patterns")
-    file = {"name": "dots.csv", "mimeType": "text/csv", "buffer": b"x,y,colour\n0,0,red\n1,1,blue"}
+    file = {"name": "dots.csv", "mimeType": "text/csv", "buffer": b"x,y,weight\n0,0,3\n1,1,4"}
     page.get_by_label("Files of dots").set_input_files(file)
-    expect(page.locator(".upload")).to_contain_text("colour")
+    expect(page.locator(".upload")).to_contain_text("weight")
 
 
 def test_a_live_page_keeps_what_was_typed_when_the_session_ends(lab, web, new_page):

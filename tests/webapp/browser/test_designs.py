@@ -21,7 +21,7 @@ def test_a_two_block_factorial_study_is_built_in_the_designer_alone(lab, web, ne
     lab.user()
     page = sign_in(new_page(), web.url)
     page.get_by_role("link", name="New study").first.click()
-    page.get_by_label("Title").fill("Mine")
+    page.get_by_role("textbox", name="Title").fill("Mine")
     page.get_by_role("button", name="Create").click()
     expect(page.locator("#summary")).to_contain_text("Patterns:")
 
@@ -95,7 +95,7 @@ def test_nested_groups_are_tapped_together_and_survive_a_reload(lab, begin):
     taker.tap(3)
     taker.page.reload()
     taker.at_trial(1)
-    assert sorted(taker.submit(lab)["nested_groups"]) == [[0, 1, 2], [0, 1, 2, 3, 4, 5], [3, 4, 5]]
+    assert sorted(taker.submit(lab).nested_groups) == [[0, 1, 2], [0, 1, 2, 3, 4, 5], [3, 4, 5]]
 
 
 def test_a_loop_that_cuts_a_nested_group_leaves_it_whole_and_says_so(lab, begin):
@@ -105,4 +105,4 @@ def test_a_loop_that_cuts_a_nested_group_leaves_it_whole_and_says_so(lab, begin)
     taker.sees("A loop takes whole groups")
     taker.circle(*range(9))
     taker.press("Undo")
-    assert sorted(taker.submit(lab)["nested_groups"]) == [[0, 1, 2], [3, 4, 5]]
+    assert sorted(taker.submit(lab).nested_groups) == [[0, 1, 2], [3, 4, 5]]

@@ -37,7 +37,7 @@ def test_the_form_asks_what_0_means_and_keeps_its_files_meanwhile(dashboard, tmp
     refused("label 0 is in nearly every answer")
     page.get_by_label("Stray label").fill("-1")
     page.get_by_role("button", name="Import").dblclick()
-    expect(page.get_by_text("the column 'colour' is not used").first).to_be_visible()
+    expect(page.get_by_text("the column 'note' is not used").first).to_be_visible()
     assert page.url.endswith("/studies/lasso")
 
 

@@ -7,6 +7,12 @@ from playwright.sync_api import expect
 
 from tests.support.browsers import serious_findings
 
+WORDS = """() => {
+    const report = document.querySelector(".report").cloneNode(true);
+    for (const each of report.querySelectorAll(".download, .files")) each.remove();
+    return report.textContent;
+}"""
+
 
 def assert_readable(page):
     figures = page.locator(".report img").evaluate_all("all => all.map(each => each.naturalWidth)")
@@ -31,7 +37,7 @@ def test_the_dashboard_and_the_command_give_one_report(lab, server, dashboard, n
     lab.run("analyze", tmp_path / "export", "--out", tmp_path / "report")
     page = new_page()
     page.goto((tmp_path / "report/report.html").as_uri())
-    assert page.text_content(".report").split() == dashboard.text_content(".report").split()
+    assert page.evaluate(WORDS).split() == dashboard.evaluate(WORDS).split()
     exported, analysed = (pd.read_csv(tmp_path / f"{n}/scores.csv") for n in ("export", "report"))
     assert analysed.best_ari.tolist() == pytest.approx(exported.best_ari.tolist())
     assert_readable(dashboard)
@@ -50,7 +56,7 @@ def test_the_dashboard_gives_the_files_that_the_command_writes(lab, server, dash
     lab.catch_up()
     lab.run("export", "small", "--out", tmp_path / "export")
     lab.run("analyze", tmp_path / "export", "--out", folder := tmp_path / "report")
-    written = {str(each.relative_to(folder)): each.read_bytes() for each in folder.rglob("*.*")}
+    written = {str(each.relative_to(folder)): each.read_bytes() for each in folder.rglob("[!.]*.*")}
 
     def downloaded(name):
         with dashboard.expect_download() as download:
