@@ -13,6 +13,7 @@ from analysis.report.evidence import Entry, Evidence
 from analysis.report.result import Report, Section, TooLittleDataError
 from analysis.report.sections import contents
 from analysis.standings import Standings
+from analysis.statistics.threads import one_thread
 from analysis.tasks import tasks
 
 __all__ = ["Report", "Section", "build_report"]
@@ -50,7 +51,8 @@ def build_report(
 
 def _section(entry: Entry, evidence: Evidence) -> Section:
     try:
-        return Section(entry.slug, entry.title, entry.part, entry.analyse(evidence))
+        with one_thread():
+            return Section(entry.slug, entry.title, entry.part, entry.analyse(evidence))
     except TooLittleDataError as reason:
         return Section(entry.slug, entry.title, entry.part, reason=str(reason))
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from analysis.pairs import Floats, Indices, blocks
+from analysis.statistics.threads import one_thread
 
 RESAMPLES = 2_000
 # The fewest people, and the fewest patterns, that an interval is given for.
@@ -102,7 +103,8 @@ class Bootstrap:
         mean, units = np.full(table.shape[1], np.nan), np.zeros(table.shape[1])
         draws = np.full((table.shape[1], RESAMPLES), np.nan)
         for present, columns in _by_presence(table, rows):
-            mean[columns], drawn = self._means(table, present, columns)
+            with one_thread():
+                mean[columns], drawn = self._means(table, present, columns)
             units[columns] = count = min(len(np.unique(each[present])) for each in self._units)
             if count >= MIN_UNITS:
                 draws[columns] = drawn

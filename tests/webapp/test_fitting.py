@@ -10,6 +10,7 @@ import pytest
 
 import grouping
 from grouping.labels import to_groups
+from tests.support.servers import wait_until
 from webapp.studies.designs import design_of
 from webapp.studies.lifecycle import find_study
 
@@ -91,7 +92,7 @@ def test_an_outdated_fit_says_so_and_the_weights_offered_are_those_in_use(lab):
     lab.admin.post(FIT)
     assert "since this fit" not in finished(lab, FIT).text
     used, latest = (lab.admin.get(f"{FIT}/weights.json{end}") for end in ("", "?weights=latest"))
-    assert "Marupudi" in used.json["fitted_to"]
+    assert "2,408 judgments" in used.json["fitted_to"]
     assert "16 judgments" in latest.json["fitted_to"]
     lab.exclude(lab.participant("person-0").pseudonym)
     assert "since this fit" in lab.admin.get(FIT).text
@@ -105,8 +106,7 @@ def test_a_report_from_before_an_exclusion_says_so_until_it_is_replaced(lab):
     assert note not in finished(lab, address).text
     lab.exclude(lab.participant("person-0").pseudonym)
     assert note in lab.admin.get(address).text
-    lab.pass_time(minutes=1)
-    assert note not in finished(lab, address).text
+    wait_until(lambda: note not in finished(lab, address).text, 120)
 
 
 def test_every_source_gives_the_same_weights(lab, tmp_path):
@@ -115,7 +115,7 @@ def test_every_source_gives_the_same_weights(lab, tmp_path):
     export, out = tmp_path / "export", tmp_path / "new" / "weights.json"
     lab.run("export", "small", "--out", export)
     lab.admin.post(FIT)
-    expected = finished(lab, f"{FIT}/weights.json").json
+    expected = finished(lab, f"{FIT}/weights.json?weights=latest").json
     files = ["--stimuli", export / "stimuli.csv", "--responses", export / "responses.csv"]
     for source in (["--study", "small"], [export], files):
         printed = lab.run("fit", *source, "--out", out).output

@@ -11,6 +11,7 @@ BASE = {
     "stimuli": [{"name": name, "seed": 0, "count": 0} for name in "ab"],
     "conditions": [],
     "blocks": [],
+    "trial_questions": [],
     "questionnaire": [{"name": name, "text": 0} for name in "pq"],
 }
 PLACES = [

@@ -54,9 +54,10 @@ def test_a_two_block_factorial_study_is_built_in_the_designer_alone(lab, web, ne
     for name in "ab":
         person = lab.enter(name, slug="mine")
         orders.add(tuple((each["name"], each["task"]) for each in person.entry["blocks"]))
-        glances = [each for each in person.trials() if each["exposure_ms"]]
+        trials = [each for each in person.trials() if not each["is_check"]]
+        glances = [each for each in trials if each["exposure_ms"]]
         assert sorted(each["exposure_ms"] for each in glances) == [100, 100, 400, 400]
-        assert len({each["stimulus"] for each in person.trials()}) == 4
+        assert len({each["stimulus"] for each in trials}) == 4
     both = (("glance", "count"), ("circle", "lasso"))
     assert orders == {both, both[::-1]}
 
