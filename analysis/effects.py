@@ -16,6 +16,7 @@ from scipy.special import expit
 from analysis.pairs import Floats, Indices
 from analysis.statistics.bootstrap import MIN_UNITS
 from analysis.statistics.crossed import Clusters, CrossedFit, Interval, Test, crossed_clusters
+from analysis.statistics.repeated import Repeated
 
 MOST_LEVELS = 12
 MOST_FACTORS = 10
@@ -60,16 +61,19 @@ class Design:
                 else:
                     self.factors[name] = levels
 
-    def effects(self, values: NDArray[Any], with_means: bool = True) -> Iterator[Effect]:
+    def effects(self, values: NDArray[Any] | Repeated, with_means: bool = True) -> Iterator[Effect]:
         """Of each term on the (judgments, measures) `values`, which are NaN where unknown."""
         alike = defaultdict(list)
-        for measure, column in enumerate(values.T):
-            alike[np.packbits(np.isnan(column)).tobytes()].append(measure)
+        for measure in range(values.shape[1]):
+            alike[np.packbits(np.isnan(values[:, measure])).tobytes()].append(measure)
         for measures in alike.values():
             rows = ~np.isnan(values[:, measures[0]])
             known = self if rows.all() else self.of(rows)
+            own = np.empty((len(known.person), len(measures)), values[:1, 0].dtype, order="F")
+            for place, measure in enumerate(measures):
+                own[:, place] = values[:, measure][rows]
             for term in known.terms:
-                yield known._effect(term, measures, values[:, measures][rows], with_means)
+                yield known._effect(term, measures, own, with_means)
 
     def of(self, rows: np.ndarray) -> "Design":
         return Design(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,30 +14,9 @@ from analysis.panel import PANEL
 from analysis.predictions import Progress, model_names
 from analysis.scoreboard import Scoreboard
 from analysis.scores import Scorer
+from analysis.statistics.repeated import Repeated
 from analysis.tasks import Task, tasks
 from grouping import Prediction
-
-
-@dataclass(frozen=True, eq=False)
-class Repeated:
-    """Indexes as the array `distinct[rows]` would. Many people give the same answer."""
-
-    distinct: NDArray[np.float32]
-    rows: Indices
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, key: Any) -> NDArray[np.float32]:
-        first, *rest = key if isinstance(key, tuple) else (key,)
-        return self.distinct[:, *rest][self.rows[first]]
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return len(self.rows), *self.distinct.shape[1:]
-
-    def reshape(self, _rows: int, width: int) -> "Repeated":
-        return Repeated(self.distinct.reshape(len(self.distinct), width), self.rows)
 
 
 @dataclass(frozen=True, eq=False)

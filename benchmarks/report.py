@@ -10,6 +10,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+FOUR_MODELS = "--models=code,voronoi-1987,voronoi,cohesion"
 ONE_CORE = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -25,13 +26,13 @@ def make_study(folder, people):
     write_study(folder, people)
 
 
-def analyze(folder, **environment):
+def analyze(folder, *options, **environment):
     """Wall seconds, CPU seconds and peak megabytes."""
     tables = ["--stimuli", folder / "stimuli.csv", "--responses", folder / "responses.csv"]
     command = [sys.executable, "-m", "webapp", "analyze", *tables, "--grid", "80x80"]
     start = time.perf_counter()
     process = subprocess.Popen(
-        [*command, "--out", folder / "report"],
+        [*command, *options, "--out", folder / "report"],
         env=os.environ | environment,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -69,7 +70,7 @@ def scoring(folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", type=int, nargs="+", default=[44, 4_400])
+    parser.add_argument("--people", type=int, nargs="+", default=[44, 4_400, 10_000])
     sizes = parser.parse_args().people
     os.environ.update(ONE_CORE)
     row = "{:44} {:7.1f} {:7.1f} {:8.0f}".format
@@ -86,6 +87,7 @@ def main():
                 )
                 ours, theirs = aside(scoring, folder)
             print(row(f"{people:,} people", *analyze(folder)), flush=True)
+            print(row(f"{people:,} people, four models", *analyze(folder, FOUR_MODELS)), flush=True)
     print(f"\nOne judgment of 20 dots against every model: {ours * 1e3:.2f} ms;", end=" ")
     print(f"with scikit-learn's ARI {theirs * 1e3:.0f} ms, {theirs / ours:,.0f} times as long")
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # Semicolons and tabs are quoted too, since some spreadsheets split on them whatever the file uses.
 _NEEDS_QUOTES = r'[",;\t\r\n]|^ '
+BATCH_ROWS = 50_000
 _PLAIN_ASCII = bytes([*b"\t\r\n", *range(32, 127)])
 
 
@@ -35,7 +36,9 @@ def write_frames(file: IO[bytes], frames: Iterable["pd.DataFrame"]) -> None:
     """One table, from one or more parts that have the same columns."""
     first = next(parts := iter(frames))
     batches = (
-        [_from_series(column) for _, column in part.items()] for part in chain([first], parts)
+        [_from_series(column) for _, column in part.iloc[start : start + BATCH_ROWS].items()]
+        for part in chain([first], parts)
+        for start in range(0, len(part), BATCH_ROWS)
     )
     write_batches(file, [str(name) for name in first.columns], batches)
 
@@ -84,6 +87,9 @@ def _lines(columns: Sequence[Any]) -> bytes:
 def _cells(column: Any) -> Any:
     if pa.types.is_dictionary(column.type):
         return _cells(column.dictionary).take(column.indices).fill_null("")
+    if pa.types.is_float64(column.type):  # spelling one is slow, and scores recur
+        encoded = column.dictionary_encode()
+        return encoded.dictionary.cast(pa.string()).take(encoded.indices).fill_null("")
     cells = column.cast(pa.string()).fill_null("")
     if pa.types.is_boolean(column.type):
         return pc.ascii_upper(cells)  # the spelling that R, pandas and Excel all know
@@ -97,8 +103,9 @@ def _cells(column: Any) -> Any:
 
 def _as_text(cells: Any) -> Any:
     matches = partial(pc.match_substring_regex, cells)
-    risky = pc.and_not(matches(RISKY), pc.and_not(matches(INERT), matches(CELL_ADDRESS)))
-    cells = pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells)
+    if pc.any(risky := matches(RISKY)).as_py():  # INERT takes milliseconds to compile
+        risky = pc.and_not(risky, pc.and_not(matches(INERT), matches(CELL_ADDRESS)))
+        cells = pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells)
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(cells, _NEEDS_QUOTES), quoted, cells)
 

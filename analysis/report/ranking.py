@@ -11,6 +11,7 @@ from scipy import sparse
 from analysis.credit import shown_name
 from analysis.dataset import Dataset
 from analysis.leaderboard import Scored
+from analysis.pairs import blocks
 from analysis.pictures.canvas import INK, MUTED
 from analysis.report.drawing import ACCENT, Chart, draw_estimates, name_rows, panels, set_ticks
 from analysis.report.formats import score_format, whole, with_interval
@@ -129,9 +130,11 @@ def breakdown(scored: Scored, key: str, names: list[str], group: np.ndarray) -> 
     groups, group = np.unique(group, return_inverse=True)
     values, shape = scored.values.distinct, (len(groups), len(scored.values.distinct))
     members = sparse.csr_array((np.ones(len(group)), (group, scored.values.rows)), shape)
-    counts, columns = members @ np.isfinite(values[:, :, 0]), {}
+    parts = list(blocks(len(scored.models), len(values)))
+    counts = np.hstack([members @ np.isfinite(values[:, each, 0]) for each in parts])
+    columns = {}
     for place, score in enumerate(scored.task.score_names):
-        totals = members @ np.nan_to_num(values[:, :, place])
+        totals = np.hstack([members @ np.nan_to_num(values[:, each, place]) for each in parts])
         columns[score] = (totals / np.maximum(counts, 1)).ravel().round(6)
     index = pd.MultiIndex.from_product(
         [[names[each] for each in groups], scored.models], names=[key, "model"]

@@ -13,9 +13,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import sparse, stats
 
 from analysis.pairs import Floats, Indices, blocks
+from analysis.statistics.repeated import Repeated
 from analysis.statistics.threads import one_thread
 
 RESAMPLES = 2_000
@@ -111,15 +112,25 @@ class Bootstrap:
         return Estimate(mean.reshape(shape), draws.reshape(*shape, -1), units.reshape(shape))
 
     def _means(self, table: Any, rows: Indices, columns: list[int]) -> tuple[Floats, Floats]:
+        """The people who have one row of values on one pattern are summed first."""
         (person, pattern), (people, patterns) = self._units, self._drawn
+        is_repeated = isinstance(table, Repeated)
+        distinct, of_row = (table.distinct, table.rows[rows]) if is_repeated else (table, rows)
+        cells, cell = np.unique(of_row * len(patterns) + pattern[rows], return_inverse=True)
+        givers = sparse.csr_array(
+            (np.ones(len(rows), int), (cell, person[rows])), (len(cells), len(people))
+        )
+        givers = givers.astype(np.min_scalar_type(givers.max() * len(people)))  # no sum is larger
         total, sums = np.zeros(len(columns)), np.zeros((len(columns) + 1, RESAMPLES))
-        for block in blocks(len(rows), RESAMPLES // 2):
-            chosen = rows[block]
-            part = np.ones((len(chosen), len(columns) + 1), np.float32)
-            part[:, 1:] = exact = table[chosen][:, columns]
-            weights = people[person[chosen]] * patterns[pattern[chosen]]
-            sums += part.T @ weights.astype(np.float32)
-            total += exact.sum(axis=0, dtype=np.float64)
+        counts = np.bincount(cell).astype(np.float64)
+        for block in blocks(len(cells), RESAMPLES // 8):
+            own_row, own_pattern = np.divmod(cells[block], len(patterns))
+            part = np.ones((len(own_row), len(columns) + 1), np.float32)
+            part[:, 1:] = exact = distinct[own_row][:, columns]
+            weights = (givers[block] @ people).astype(np.float32)
+            weights *= patterns[own_pattern]
+            sums += part.T @ weights
+            total += counts[block] @ exact
         return total / len(rows), sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
 
 

@@ -65,7 +65,12 @@ class CrossedFit:
         self._design, self._cell, self._values, self._clusters = design, cell, values, clusters
         by_cell = Clusters(cell).sum
         self._inverse = np.linalg.inv((design.T * np.bincount(cell)) @ design)
-        self.coefficients = self._inverse @ design.T @ (by_cell @ values)
+        self.coefficients = self._inverse @ design.T @ self._summed(by_cell)
+
+    def _summed(self, members: sparse.csr_array) -> Floats:
+        """A few measures at a time, since the product copies them in double precision."""
+        parts = blocks(self._values.shape[1], len(self._values))
+        return np.hstack([members @ self._values[:, each] for each in parts])
 
     def test(self, contrasts: Floats) -> Test:
         """That all of the (q, predictors) `contrasts` are zero."""
@@ -90,19 +95,19 @@ class CrossedFit:
 
     def _variance(self, contrasts: Floats) -> tuple[Floats, Floats]:
         """(measures, q, q), and Satterthwaite's degrees of freedom for its trace."""
-        weights, dfs = zip(*(self._weights(way, contrasts) for way in range(3)), strict=True)
         measures, size = self._values.shape[1], len(contrasts)
-        parts = np.empty((3, measures, size, size))
-        for block in blocks(measures, len(self._cell) * size):
-            residuals = (
-                self._values[:, block] - (self._design @ self.coefficients[:, block])[self._cell]
-            )
-            for way, clusters in enumerate(self._clusters):
-                each = weights[way][:, None, :] * residuals[:, :, None]
+        parts, dfs = np.empty((3, measures, size, size)), np.empty(3)
+        fitted = self._design @ self.coefficients
+        for way, clusters in enumerate(self._clusters):
+            weights, dfs[way] = self._weights(way, contrasts)
+            for block in blocks(measures, len(self._cell) * size):
+                residuals = self._values[:, block] - fitted[:, block][self._cell]
+                each = weights[:, None, :] * residuals[:, :, None]
                 sums = (clusters.sum @ each.reshape(len(each), -1)).reshape(-1, *each.shape[1:])
                 parts[way, block] = sums.transpose(1, 2, 0) @ sums.transpose(1, 0, 2)
+                del each, sums  # before the next are made
         by_pair = np.trace(parts[2], axis1=1, axis2=2)
-        shared = np.maximum(by_pair - self._cancelled(weights[2]), 0)
+        shared = np.maximum(by_pair - self._cancelled(weights), 0)
         parts[2] *= np.divide(shared, by_pair, out=0 * shared, where=by_pair > 0)[:, None, None]
         traces = np.trace(parts, axis1=2, axis2=3)
         # As in a mixed model, people or patterns cannot add less than no variance.
@@ -110,7 +115,7 @@ class CrossedFit:
         signs = np.vstack([adds, 1 - adds.sum(axis=0)])
         total, scale = (signs * traces).sum(axis=0), np.abs(self.coefficients).max(axis=0)
         total[total <= (ROUNDING * scale) ** 2] = np.nan
-        df = total**2 / ((signs * traces) ** 2 / np.array(dfs)[:, None]).sum(axis=0)
+        df = total**2 / ((signs * traces) ** 2 / dfs[:, None]).sum(axis=0)
         return (signs[:, :, None, None] * parts).sum(axis=0) + 0 * total[:, None, None], df
 
     def _cancelled(self, weights: Floats) -> Floats:
@@ -135,7 +140,7 @@ class CrossedFit:
         """The mean residuals of each person, and of each pattern."""
         cells, fitted = Clusters(self._cell).sum.T, self._design @ self.coefficients
         return [
-            (each.sum @ self._values - (each.sum @ cells) @ fitted)
+            (self._summed(each.sum) - (each.sum @ cells) @ fitted)
             / np.bincount(each.of_row)[:, None]
             for each in self._clusters[:2]
         ]

@@ -87,5 +87,20 @@ def test_mistakes_are_named(tables, tmp_path):
 
 def test_an_export_is_not_written_over(tables, tmp_path):
     (tmp_path / "datapackage.json").write_text("{}")
-    assert "choose another --out" in analyze(tmp_path, "--out", tmp_path).output
+    assert "choose another folder" in analyze(tmp_path, "--out", tmp_path).output
     assert not (tmp_path / "scores.csv").exists()
+
+
+def test_one_command_gives_lme4s_effects_of_the_real_patterns_kind(reference_data, tmp_path):
+    dots = pd.read_csv(reference_data / "people/stimuli.csv")
+    dots.assign(kind=dots.stimulus.str.split("_").str[1]).to_csv(tmp_path / "dots.csv", index=False)
+    tables = [
+        f"--stimuli={tmp_path}/dots.csv",
+        f"--responses={reference_data}/people/responses.csv",
+    ]
+    assert analyze(*tables, "--models=code", "--out", tmp_path / "report").exit_code == 0
+    found = pd.read_csv(tmp_path / "report/tables/effects.csv").query("factor == 'kind'")
+    found = found.set_index("measure").loc[["agreement", "groups", "strays"]]
+    # lme4's, from benchmarks.effects.
+    assert found.difference.tolist() == pytest.approx([-0.1038, -0.3397, 0.0226], abs=1e-4)
+    assert found.p.tolist() == pytest.approx([0.0455, 0.2000, 0.0256], abs=1e-3)

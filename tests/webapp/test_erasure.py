@@ -253,13 +253,13 @@ def test_the_job_of_a_replaced_draft_spares_the_new_drafts_predictions(each_lab,
     each_lab.study(state="draft")
     compute = predictions.ensure_predictions
 
-    def replace_meanwhile(points, options):
+    def replace_meanwhile(*arguments):
         monkeypatch.undo()
         with each_lab.session():
             on_grid = parse_definition(SMALL_STUDY | {"grid": [80, 80]})
             lifecycle.revise(lifecycle.find_study("small"), on_grid)
         each_lab.catch_up()
-        return compute(points, options)
+        return compute(*arguments)
 
     monkeypatch.setattr(predictions, "ensure_predictions", replace_meanwhile)
     each_lab.catch_up()

@@ -74,6 +74,14 @@ def analyze(
         raise click.UsageError("give either an export's folder, or both --stimuli and --responses")
     from analysis.files.datasets import Reading, read_dataset, read_export
     from analysis.files.strays import Strays
+
+    reading = Reading(Strays(stray_label, missing_as_stray), notify=show_notice)
+    dataset = (
+        read_dataset(stimuli, responses, reading=reading)
+        if stimuli
+        else read_export(export or "", reading)
+    )
+    # Reading takes the most memory, so the rest is loaded after it.
     from analysis.leaderboard import answered_patterns
     from analysis.predictions import planned, predict_dataset
     from analysis.report import build_report
@@ -82,12 +90,6 @@ def analyze(
     from webapp.exporting.report_folder import require_own_folder, write_report
 
     require_own_folder(out)
-    reading = Reading(Strays(stray_label, missing_as_stray), notify=show_notice)
-    dataset = (
-        read_dataset(stimuli, responses, reading=reading)
-        if stimuli
-        else read_export(export or "", reading)
-    )
     if exclude or presentation:
         dataset = subset(dataset, exclude=_listed(*exclude), presentation=presentation)
     dataset = planned(dataset, _listed(models or ""), grid, weights)

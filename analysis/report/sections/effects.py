@@ -23,6 +23,7 @@ from analysis.report.formats import (
 )
 from analysis.report.result import Column, Findings, ReportTable, TooLittleDataError
 from analysis.report.sections.comparisons import ALPHA
+from analysis.statistics.repeated import Repeated
 from analysis.statistics.significance import holm
 from analysis.tasks import Score
 from analysis.wording import counted, listed
@@ -104,7 +105,8 @@ def _of_models(evidence: Evidence, observed: Observations) -> Iterator[pd.DataFr
     for task, standings in evidence.tasks.items():
         models = [*standings.featured, *standings.with_panel]
         if observed.task is task and models and observed.design.factors:
-            values = standings.scored.values[:, models].reshape(len(observed.rows), -1)
+            scores = standings.scored.values
+            values = Repeated(scores.distinct[:, models], scores.rows).reshape(len(scores), -1)
             names = [
                 (standings.names[model], score) for model in models for score in task.score_names
             ]
