@@ -21,6 +21,7 @@ from analysis.statistics.repeated import Repeated
 MOST_LEVELS = 12
 MOST_FACTORS = 10
 MOST_INTERACTIONS, MOST_INTERACTION_CELLS = 10, 36
+MOST_VALUES = 12_000_000  # in memory at once
 NEWTON_STEPS = 25
 Term = tuple[str, ...]
 
@@ -66,7 +67,12 @@ class Design:
         alike = defaultdict(list)
         for measure in range(values.shape[1]):
             alike[np.packbits(np.isnan(values[:, measure])).tobytes()].append(measure)
-        for measures in alike.values():
+        step = max(MOST_VALUES // len(self.person), 1)
+        for measures in (
+            each[start : start + step]
+            for each in alike.values()
+            for start in range(0, len(each), step)
+        ):
             rows = ~np.isnan(values[:, measures[0]])
             known = self if rows.all() else self.of(rows)
             own = np.empty((len(known.person), len(measures)), values[:1, 0].dtype, order="F")
