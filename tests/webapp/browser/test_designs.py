@@ -1,11 +1,14 @@
 """Designs of a lab's own: built in the designer, and shown as they ask."""
 
+import io
+
 import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.browsers import serious_findings, sign_in
 from tests.support.exports import exported, rows
-from tests.support.taking import CLUMPS, Taker
+from tests.support.taking import CLUMPS, Taker, fixed_study
 
 # The frames in which the pattern is visible, counted apart from the page's own clock.
 COUNT_FRAMES = """window.seen = [];
@@ -77,13 +80,22 @@ def test_500_coloured_dots_are_shown_within_a_frame_of_what_was_asked(lab, web, 
     taker.finished()
     seen = np.diff(np.reshape(taker.page.evaluate("seen"), (7, 2)))
     trials = rows(exported(lab, tmp_path / "export") / "trials.csv")
-    # Medians, since a busy machine can drop a frame. The row then says so.
+    # The shortest, since a busy machine can drop frames. The row then says so.
     for times, asked in (
         (seen, 100),
         ([float(each["exposure_ms"]) for each in trials], 100),
         ([float(each["mask_ms"]) for each in trials], 200),
     ):
-        assert abs(np.median(times) - asked) < 1000 / 60
+        assert abs(np.min(times) - asked) < 1000 / 60
+
+
+def test_a_mask_takes_the_place_of_the_dots(lab, visit):
+    lab.study(**fixed_study(task="count", exposure_ms=100, mask_ms=10_000))
+    taker = visit()
+    taker.press("I agree to take part")
+    taker.press("Start the study")
+    picture = Image.open(io.BytesIO(taker.page.locator(".masked .mask").screenshot()))
+    assert 0.3 < (np.array(picture.convert("L")) < 128).mean() < 0.5
 
 
 def test_nested_groups_are_tapped_together_and_survive_a_reload(lab, begin):

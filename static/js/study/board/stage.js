@@ -5,7 +5,7 @@ import { isDarkened } from "../device.js";
 import { clamp } from "../geometry.js";
 
 const WHITE = "#ffffff";
-const [MASK_COVER, MOST_MASK_DOTS] = [0.5, 4000];
+const [MASK_COVER, MOST_MASK_DOTS, MASK_PIXELS] = [0.5, 4000, 800];
 
 // Gives outlines and the cross colours that suit the field's. See marks.css.
 export function tint(node, background) {
@@ -53,6 +53,7 @@ export class Stage {
 
   // Fresh random dots over the whole stage, in the pattern's colours. They show while it is masked.
   addMask() {
+    this.isMiscoloured ||= isDarkened(); // such a browser may invert an image
     const [left, top, width, height] = this.whole;
     const inks =
       this.colours.length > 0
@@ -62,12 +63,22 @@ export class Stage {
       (MASK_COVER * width * height) / (Math.PI * this.radius ** 2),
       MOST_MASK_DOTS,
     );
-    const dot = () => `M${left + width * Math.random()} ${top + height * Math.random()}h0`;
-    const layer = (stroke) =>
-      shape("path", { stroke, d: Array.from({ length: count / inks.length }, dot).join("") });
-    this.svg.append(
-      shape("g", { class: "mask", "stroke-width": 2 * this.radius }, inks.map(layer)),
-    );
+    // A bitmap, since painting thousands of dots would hold the pattern on the screen meanwhile.
+    const scale = MASK_PIXELS / Math.max(width, height);
+    const canvas = document.createElement("canvas");
+    [canvas.width, canvas.height] = [width * scale, height * scale].map(Math.ceil);
+    const pen = canvas.getContext("2d");
+    for (let dot = 0; dot < count; dot++) {
+      const [x, y] = [canvas.width * Math.random(), canvas.height * Math.random()];
+      pen.fillStyle = inks[dot % inks.length];
+      pen.beginPath();
+      pen.arc(x, y, this.radius * scale, 0, 2 * Math.PI);
+      pen.fill();
+    }
+    const place = { x: left, y: top, width, height };
+    const mask = shape("image", { class: "mask", href: canvas.toDataURL(), ...place });
+    this.svg.append(mask);
+    mask.decode?.().catch(() => {});
   }
 
   // A new layer beneath the dots.
