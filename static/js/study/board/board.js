@@ -13,6 +13,14 @@ const TAP_REACH_PX = { mouse: 7, pen: 10, touch: 20 };
 // Not `disabled`: that would drop the focus, and the next Enter would end the trial.
 export const enable = (button, isUsable) => button.setAttribute("aria-disabled", !isUsable);
 
+// For a task in which a group can be selected: Delete removes it, and Escape lets it go.
+export function selectionKey(key, board, removeButton, select) {
+  if (key === "Delete" || key === "Backspace") removeButton.click();
+  if (key !== "Escape") return;
+  select(null);
+  board.render();
+}
+
 // `task` has `stroke(path, inside)`, `take(dot, method, noteInput)`, `onKey(event)`, `render()` and
 // `isBlank()`. It may have `tapAside(point)`, and `returnTo(action, isUndone)` for undo and redo.
 export function drawingBoard(trial, record, task) {

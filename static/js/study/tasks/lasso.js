@@ -1,5 +1,5 @@
 // Records `groups`, and the strokes and actions that made them.
-import { drawingBoard, enable } from "../board/board.js";
+import { drawingBoard, enable, selectionKey } from "../board/board.js";
 import { Record } from "../board/record.js";
 import { text } from "../config.js";
 import { CLUMPS, drawnLoop } from "../demonstration.js";
@@ -51,12 +51,7 @@ export function screen(trial) {
     select(isTapping || under === selected ? null : under);
   }
 
-  function onKey({ key }) {
-    if (key === "Delete" || key === "Backspace") remove.click();
-    if (key !== "Escape") return;
-    select(null);
-    board.render();
-  }
+  const onKey = ({ key }) => selectionKey(key, board, remove, select);
 
   function render() {
     if (selected && !record.state.includes(selected)) select(null);

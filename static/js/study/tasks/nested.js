@@ -1,6 +1,6 @@
 // Records `nested_groups`, and the strokes and actions that made them.
 import { shape } from "../../dom.js";
-import { drawingBoard, enable } from "../board/board.js";
+import { drawingBoard, enable, selectionKey } from "../board/board.js";
 import { Record } from "../board/record.js";
 import { text } from "../config.js";
 import { CLUMPS, drawnLoop, visibleDuring } from "../demonstration.js";
@@ -105,12 +105,7 @@ export function screen(trial) {
     select(isOpen || under === selected ? null : under);
   }
 
-  function onKey({ key }) {
-    if (key === "Delete" || key === "Backspace") remove.click();
-    if (key !== "Escape") return;
-    select(null);
-    board.render();
-  }
+  const onKey = ({ key }) => selectionKey(key, board, remove, select);
 
   function render() {
     if (selected && !record.state.includes(selected)) select(null);
